@@ -1,0 +1,50 @@
+package dev.sluice.error;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A failure that the client is told about. The message says what is wrong, where, and what to do,
+ * and never holds a secret. The cause stays on the server.
+ */
+public class SluiceException extends RuntimeException {
+  private static final long serialVersionUID = 1L;
+
+  private final ErrorCode code;
+  private final String problem;
+  private final transient @Nullable Position position;
+
+  public SluiceException(ErrorCode code, String problem) {
+    this(code, problem, null, null);
+  }
+
+  public SluiceException(ErrorCode code, String problem, @Nullable Throwable cause) {
+    this(code, problem, null, cause);
+  }
+
+  private SluiceException(
+      ErrorCode code, String problem, @Nullable Position position, @Nullable Throwable cause) {
+    super(problem, cause);
+    this.code = code;
+    this.problem = problem;
+    this.position = position;
+  }
+
+  public ErrorCode code() {
+    return code;
+  }
+
+  /** The message without its position. */
+  public String problem() {
+    return problem;
+  }
+
+  /** This failure, placed in the SQL text. A failure that has a place keeps it. */
+  public SluiceException at(Position place) {
+    return position == null ? new SluiceException(code, problem, place, getCause()) : this;
+  }
+
+  @Override
+  public String getMessage() {
+    return position == null ? problem : problem + " (" + position + ")";
+  }
+}

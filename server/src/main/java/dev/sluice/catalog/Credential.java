@@ -1,0 +1,3 @@
+package dev.sluice.catalog;
+
+public record Credential(Header header, String identity) implements CatalogObject {}

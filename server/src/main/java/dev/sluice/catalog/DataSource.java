@@ -1,0 +1,3 @@
+package dev.sluice.catalog;
+
+public record DataSource(Header header, String location) implements CatalogObject {}

@@ -1,0 +1,3 @@
+package dev.sluice.catalog;
+
+public record FileFormat(Header header) implements CatalogObject {}

@@ -1,0 +1,13 @@
+package dev.sluice.catalog;
+
+import dev.sluice.type.Column;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A table whose rows the engine keeps in the data folder.
+ *
+ * @param options those that cannot change a result, such as DISTRIBUTION, kept as written
+ */
+public record LocalTable(Header header, List<Column> columns, Map<String, String> options)
+    implements Relation {}

@@ -1,0 +1,3 @@
+package dev.sluice.catalog;
+
+public record MasterKey(Header header) implements CatalogObject {}

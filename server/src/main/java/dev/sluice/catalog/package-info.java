@@ -1,0 +1,2 @@
+/** The objects that users define, as an immutable snapshot, and how they are stored. */
+package dev.sluice.catalog;

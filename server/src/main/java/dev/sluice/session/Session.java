@@ -1,0 +1,36 @@
+package dev.sluice.session;
+
+/**
+ * One client connection's state. Thread-safe; several executions may be open at once. Every method
+ * here and on what it returns fails with a {@code SluiceException} whose message is fit to show.
+ */
+public interface Session extends AutoCloseable {
+  /** Parses the request. Nothing runs before {@link Execution#next}. */
+  Execution execute(Request request);
+
+  /** Works out a script's parameters and first result without running it. */
+  Description describe(String sql);
+
+  State state();
+
+  void setDatabase(String name);
+
+  void setSchema(String name);
+
+  /** Turning it on commits an open transaction. */
+  void setAutoCommit(boolean autoCommit);
+
+  /** While on, statements that change anything are refused. */
+  void setReadOnly(boolean readOnly);
+
+  void commit();
+
+  void rollback();
+
+  /** Cancels and closes the executions, and rolls back. */
+  @Override
+  void close();
+
+  /** What a statement such as USE can change, and so what replies carry back to the driver. */
+  record State(String user, String database, String schema, boolean autoCommit, boolean readOnly) {}
+}

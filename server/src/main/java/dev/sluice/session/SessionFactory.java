@@ -1,0 +1,13 @@
+package dev.sluice.session;
+
+import org.jspecify.annotations.Nullable;
+
+/** Logs clients in. */
+public interface SessionFactory {
+  /**
+   * Opens a session, or fails with LOGIN_FAILED.
+   *
+   * @param database null for the default
+   */
+  Session open(String user, String password, @Nullable String database);
+}

@@ -1,0 +1,56 @@
+package dev.sluice.sql.ast;
+
+import java.util.List;
+import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
+
+/** A statement that changes the catalog and moves no rows. */
+public sealed interface Definition extends Statement {
+
+  /**
+   * CREATE of anything but a view, statistics or the master key. A database's COLLATE clause, a
+   * schema's AUTHORIZATION and a credential's IDENTITY and SECRET arrive as options.
+   *
+   * @param columns empty when not given
+   */
+  record Create(
+      ObjectKind kind, ObjectName name, List<ColumnDefinition> columns, List<Option> options)
+      implements Definition {}
+
+  /** {@code ALTER kind name {SET | WITH | MODIFY} options}, and ALTER DATABASE ... COLLATE. */
+  record Alter(ObjectKind kind, ObjectName name, List<Option> options) implements Definition {}
+
+  record Drop(ObjectKind kind, List<ObjectName> names, boolean ifExists) implements Definition {}
+
+  /** CREATE VIEW, ALTER VIEW or CREATE OR ALTER VIEW. */
+  record DefineView(
+      Mode mode, ObjectName name, List<Identifier> columns, SqlNode query, String queryText)
+      implements Definition {
+    public enum Mode {
+      CREATE,
+      ALTER,
+      CREATE_OR_ALTER
+    }
+  }
+
+  /** Any statement about the master key. */
+  record MasterKeyCommand(Action action, @Nullable String password) implements Definition {
+    public enum Action {
+      CREATE,
+      REGENERATE,
+      FORCE_REGENERATE,
+      ADD_PASSWORD,
+      DROP_PASSWORD,
+      ADD_SERVICE_KEY,
+      DROP_SERVICE_KEY,
+      OPEN,
+      CLOSE,
+      DROP
+    }
+
+    @Override
+    public String toString() {
+      return action + " MASTER KEY";
+    }
+  }
+}

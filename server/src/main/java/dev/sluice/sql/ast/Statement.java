@@ -1,0 +1,44 @@
+package dev.sluice.sql.ast;
+
+import java.util.List;
+import org.apache.calcite.sql.SqlNode;
+
+/** One parsed statement. {@code hints} are the entries of a closing {@code OPTION (...)}. */
+public sealed interface Statement
+    permits Definition,
+        Statement.Query,
+        Statement.Insert,
+        Statement.CreateTableAs,
+        Statement.Explain,
+        Statement.Use,
+        Statement.TransactionControl {
+
+  record Query(SqlNode query, List<Option> hints) implements Statement {}
+
+  /**
+   * INSERT.
+   *
+   * @param columns empty when not given
+   * @param source a query or a VALUES call
+   */
+  record Insert(ObjectName table, List<Identifier> columns, SqlNode source, List<Option> hints)
+      implements Statement {}
+
+  record CreateTableAs(
+      ObjectName table,
+      List<Identifier> columns,
+      List<Option> options,
+      SqlNode query,
+      List<Option> hints)
+      implements Statement {}
+
+  record Explain(Statement statement, boolean analyze) implements Statement {}
+
+  record Use(Identifier database) implements Statement {}
+
+  enum TransactionControl implements Statement {
+    BEGIN,
+    COMMIT,
+    ROLLBACK
+  }
+}

@@ -1,0 +1,32 @@
+package dev.sluice.sql.ast;
+
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.SqlSpecialOperator;
+
+/** Operators for the T-SQL syntax that Calcite has no node for. */
+public final class TSqlOperators {
+  /** {@code N'text'}. Operand: the string literal. */
+  public static final SqlOperator NATIONAL = operator("N");
+
+  /** {@code $1.50}. Operand: the numeric literal. */
+  public static final SqlOperator MONEY = operator("$");
+
+  /** {@code @name} or {@code @@name}. Operand: an identifier that keeps its at signs. */
+  public static final SqlOperator VARIABLE = operator("@");
+
+  /** Operands: an expression, and the collation as an identifier. */
+  public static final SqlOperator COLLATE = operator("COLLATE");
+
+  /** Operands: the value, a {@link TypeNode}, and for CONVERT perhaps a style. */
+  public static final SqlOperator CAST = operator("CAST");
+
+  /** TRY_CAST and TRY_CONVERT. Operands as for {@link #CAST}. */
+  public static final SqlOperator TRY_CAST = operator("TRY_CAST");
+
+  private TSqlOperators() {}
+
+  private static SqlOperator operator(String name) {
+    return new SqlSpecialOperator(name, SqlKind.OTHER);
+  }
+}
