@@ -1,0 +1,102 @@
+package dev.sluice.gateway;
+
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a gateway is set up.
+ *
+ * @param port 0 for any free one
+ * @param allowedDirectories where {@code file:} sources may point
+ * @param endpoints storage hosts to reach somewhere else
+ * @param adminPassword used at the first start only; null to generate one
+ * @param engineMemoryBytes 0 for half of the machine's memory
+ */
+public record GatewaySettings(
+    Path dataFolder,
+    String host,
+    int port,
+    List<Path> allowedDirectories,
+    Map<String, URI> endpoints,
+    @Nullable String adminPassword,
+    long cacheBytes,
+    long engineMemoryBytes) {
+
+  public static final String DEFAULT_HOST = "127.0.0.1";
+  public static final int DEFAULT_PORT = 8765;
+  public static final long DEFAULT_CACHE_BYTES = 10L << 30;
+
+  public static GatewaySettings of(Path dataFolder) {
+    return new GatewaySettings(
+        dataFolder, DEFAULT_HOST, DEFAULT_PORT, List.of(), Map.of(), null, DEFAULT_CACHE_BYTES, 0);
+  }
+
+  public GatewaySettings withAddress(String newHost, int newPort) {
+    return new GatewaySettings(
+        dataFolder,
+        newHost,
+        newPort,
+        allowedDirectories,
+        endpoints,
+        adminPassword,
+        cacheBytes,
+        engineMemoryBytes);
+  }
+
+  public GatewaySettings withAllowedDirectories(List<Path> directories) {
+    return new GatewaySettings(
+        dataFolder,
+        host,
+        port,
+        directories,
+        endpoints,
+        adminPassword,
+        cacheBytes,
+        engineMemoryBytes);
+  }
+
+  public GatewaySettings withEndpoints(Map<String, URI> newEndpoints) {
+    return new GatewaySettings(
+        dataFolder,
+        host,
+        port,
+        allowedDirectories,
+        newEndpoints,
+        adminPassword,
+        cacheBytes,
+        engineMemoryBytes);
+  }
+
+  public GatewaySettings withAdminPassword(@Nullable String password) {
+    return new GatewaySettings(
+        dataFolder,
+        host,
+        port,
+        allowedDirectories,
+        endpoints,
+        password,
+        cacheBytes,
+        engineMemoryBytes);
+  }
+
+  public GatewaySettings withLimits(long newCacheBytes, long newEngineMemoryBytes) {
+    return new GatewaySettings(
+        dataFolder,
+        host,
+        port,
+        allowedDirectories,
+        endpoints,
+        adminPassword,
+        newCacheBytes,
+        newEngineMemoryBytes);
+  }
+
+  /** Leaves out the password. */
+  @Override
+  public String toString() {
+    return "GatewaySettings[" + dataFolder + ", " + host + ":" + port + "]";
+  }
+}

@@ -1,0 +1,2 @@
+/** Puts the stages together over one data folder. */
+package dev.sluice.gateway;
