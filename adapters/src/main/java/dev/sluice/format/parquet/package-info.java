@@ -1,0 +1,2 @@
+/** Parquet footers: a file's columns, and how declared columns bind to them. */
+package dev.sluice.format.parquet;
