@@ -1,5 +1,6 @@
 package dev.sluice.catalog;
 
+import com.google.common.collect.ImmutableMap;
 import dev.sluice.type.Collation;
 import java.util.Map;
 
@@ -9,4 +10,13 @@ import java.util.Map;
  * @param options those that cannot change a result, kept as written
  */
 public record Database(Header header, Collation collation, Map<String, String> options)
-    implements CatalogObject {}
+    implements CatalogObject {
+  /** Where a connection starts unless it names another. */
+  public static final String DEFAULT = "sluice";
+
+  public static final String MASTER = "master";
+
+  public Database {
+    options = ImmutableMap.copyOf(options);
+  }
+}

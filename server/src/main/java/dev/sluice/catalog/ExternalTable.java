@@ -1,7 +1,50 @@
 package dev.sluice.catalog;
 
+import com.google.common.collect.ImmutableMap;
 import dev.sluice.type.Column;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-public record ExternalTable(Header header, List<Column> columns, int dataSourceId, String location)
-    implements Relation {}
+/**
+ * A table whose rows stay in a data source.
+ *
+ * @param fileFormatId null where the source is not made of files
+ * @param options those that cannot change a result, kept as written
+ */
+public record ExternalTable(
+    Header header,
+    List<Column> columns,
+    int dataSourceId,
+    String location,
+    @Nullable Integer fileFormatId,
+    Rejects rejects,
+    Map<String, String> options)
+    implements Relation {
+
+  /** The REJECT_TYPE option. The constants' names are stored. */
+  public enum RejectType {
+    VALUE,
+    PERCENTAGE
+  }
+
+  /**
+   * How many rows a query may reject.
+   *
+   * @param sampleRows how often a percentage is checked; 0 for a limit by value
+   */
+  public record Rejects(RejectType type, double value, int sampleRows) {
+    public static final Rejects NONE = new Rejects(RejectType.VALUE, 0, 0);
+  }
+
+  public ExternalTable {
+    columns = List.copyOf(columns);
+    options = ImmutableMap.copyOf(options);
+  }
+
+  @Override
+  public Set<Integer> references() {
+    return fileFormatId == null ? Set.of(dataSourceId) : Set.of(dataSourceId, fileFormatId);
+  }
+}

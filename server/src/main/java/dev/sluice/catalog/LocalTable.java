@@ -1,5 +1,6 @@
 package dev.sluice.catalog;
 
+import com.google.common.collect.ImmutableMap;
 import dev.sluice.type.Column;
 import java.util.List;
 import java.util.Map;
@@ -10,4 +11,9 @@ import java.util.Map;
  * @param options those that cannot change a result, such as DISTRIBUTION, kept as written
  */
 public record LocalTable(Header header, List<Column> columns, Map<String, String> options)
-    implements Relation {}
+    implements Relation {
+  public LocalTable {
+    columns = List.copyOf(columns);
+    options = ImmutableMap.copyOf(options);
+  }
+}

@@ -9,4 +9,9 @@ import java.util.List;
  * @param queryColumns the names that the query gave its columns when the view was defined
  */
 public record View(Header header, List<Column> columns, String query, List<String> queryColumns)
-    implements Relation {}
+    implements Relation {
+  public View {
+    columns = List.copyOf(columns);
+    queryColumns = List.copyOf(queryColumns);
+  }
+}

@@ -1,0 +1,170 @@
+package dev.sluice.catalog;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.sluice.error.ErrorCode;
+import dev.sluice.error.SluiceException;
+import dev.sluice.type.Collation;
+import dev.sluice.type.Column;
+import dev.sluice.type.DataType;
+import dev.sluice.type.TypeKind;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Reads what {@link ObjectWriter} wrote, in this release or any earlier one. */
+final class ObjectReader {
+  private static final ObjectMapper JSON = new ObjectMapper();
+
+  private final JsonNode json;
+
+  private ObjectReader(JsonNode json) {
+    this.json = json;
+  }
+
+  static CatalogObject read(int id, String stored) {
+    try {
+      return new ObjectReader(JSON.readTree(stored)).object();
+    } catch (JsonProcessingException | IllegalArgumentException | DateTimeException e) {
+      throw new SluiceException(
+          ErrorCode.DATA_FOLDER,
+          "Catalog object %s is damaged. Restore the data folder from a backup.".formatted(id),
+          e);
+    }
+  }
+
+  private CatalogObject object() {
+    Header header =
+        new Header(
+            integer("id"),
+            integer("parent"),
+            text("name"),
+            Instant.parse(text("created")),
+            Instant.parse(text("modified")));
+    return switch (StoredKind.valueOf(text("kind"))) {
+      case DATABASE -> new Database(header, new Collation(text("collation")), options());
+      case SCHEMA -> new Schema(header);
+      case MASTER_KEY ->
+          new MasterKey(
+              header,
+              UUID.fromString(text("guid")),
+              optional("serviceCopy", value -> new Ciphertext(value.text())),
+              list("passwordCopies", ObjectReader::passwordCopy));
+      case CREDENTIAL ->
+          new Credential(
+              header,
+              integer("masterKey"),
+              text("identity"),
+              optional("secret", value -> new Ciphertext(value.text())));
+      case DATA_SOURCE ->
+          new DataSource(
+              header,
+              text("location"),
+              DataSource.Type.valueOf(text("type")),
+              optional("credential", value -> value.json.intValue()),
+              flag("pushdown"),
+              optional("connectionOptions", ObjectReader::connectionOptions),
+              options());
+      case FILE_FORMAT ->
+          new FileFormat(
+              header,
+              FileFormat.Type.valueOf(text("type")),
+              optional("codec", value -> FileFormat.Codec.valueOf(value.text())),
+              optional("text", ObjectReader::textOptions));
+      case TABLE -> new LocalTable(header, list("columns", ObjectReader::column), options());
+      case EXTERNAL_TABLE ->
+          new ExternalTable(
+              header,
+              list("columns", ObjectReader::column),
+              integer("dataSource"),
+              text("location"),
+              optional("fileFormat", value -> value.json.intValue()),
+              new ObjectReader(json.required("rejects")).rejects(),
+              options());
+      case VIEW ->
+          new View(
+              header,
+              list("columns", ObjectReader::column),
+              text("query"),
+              list("queryColumns", ObjectReader::text));
+    };
+  }
+
+  private MasterKey.PasswordCopy passwordCopy() {
+    return new MasterKey.PasswordCopy(
+        text("salt"), integer("iterations"), new Ciphertext(text("key")));
+  }
+
+  private DataSource.ConnectionOptions connectionOptions() {
+    return new DataSource.ConnectionOptions(integer("masterKey"), new Ciphertext(text("text")));
+  }
+
+  private FileFormat.Text textOptions() {
+    return new FileFormat.Text(
+        optional("fieldTerminator", ObjectReader::text),
+        optional("stringDelimiter", ObjectReader::text),
+        integer("firstRow"),
+        flag("useTypeDefault"),
+        optional("dateFormat", ObjectReader::text),
+        FileFormat.Encoding.valueOf(text("encoding")),
+        optional("parserVersion", ObjectReader::text));
+  }
+
+  private ExternalTable.Rejects rejects() {
+    return new ExternalTable.Rejects(
+        ExternalTable.RejectType.valueOf(text("type")),
+        json.required("value").doubleValue(),
+        integer("sampleRows"));
+  }
+
+  private Column column() {
+    DataType type =
+        new DataType(
+            TypeKind.valueOf(text("type")),
+            integer("precision"),
+            integer("scale"),
+            optional("collation", value -> new Collation(value.text())));
+    return new Column(text("name"), type, flag("nullable"));
+  }
+
+  private Map<String, String> options() {
+    Map<String, String> options = new LinkedHashMap<>();
+    json.required("options")
+        .properties()
+        .forEach(option -> options.put(option.getKey(), option.getValue().asText()));
+    return options;
+  }
+
+  private <T> List<T> list(String field, Function<ObjectReader, T> element) {
+    List<T> elements = new ArrayList<>();
+    json.required(field).forEach(each -> elements.add(element.apply(new ObjectReader(each))));
+    return elements;
+  }
+
+  private <T> @Nullable T optional(String field, Function<ObjectReader, T> value) {
+    return json.hasNonNull(field) ? value.apply(new ObjectReader(json.get(field))) : null;
+  }
+
+  private String text() {
+    return json.asText();
+  }
+
+  private String text(String field) {
+    return json.required(field).asText();
+  }
+
+  private int integer(String field) {
+    return json.required(field).intValue();
+  }
+
+  private boolean flag(String field) {
+    return json.required(field).booleanValue();
+  }
+}

@@ -1,0 +1,140 @@
+package dev.sluice.catalog;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.type.Collation;
+import dev.sluice.type.Column;
+import dev.sluice.type.DataType;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes an object in the stored format, which {@link ObjectReader} reads. Field names are spelled
+ * out so that renaming a record's component cannot change what is on disk.
+ */
+final class ObjectWriter {
+  private ObjectWriter() {}
+
+  static String write(CatalogObject object) {
+    StoredKind kind = StoredKind.of(object);
+    Header header = object.header();
+    ObjectNode json =
+        JsonNodeFactory.instance
+            .objectNode()
+            .put("kind", kind.name())
+            .put("id", header.id())
+            .put("parent", header.parentId())
+            .put("name", header.name())
+            .put("created", header.created().toString())
+            .put("modified", header.modified().toString());
+    if (object instanceof Relation relation) {
+      ArrayNode columns = json.putArray("columns");
+      relation.columns().forEach(column -> column(columns.addObject(), column));
+    }
+    ObjectNode complete =
+        switch (kind) {
+          case DATABASE -> database(json, (Database) object);
+          case SCHEMA -> json;
+          case MASTER_KEY -> masterKey(json, (MasterKey) object);
+          case CREDENTIAL -> credential(json, (Credential) object);
+          case DATA_SOURCE -> dataSource(json, (DataSource) object);
+          case FILE_FORMAT -> fileFormat(json, (FileFormat) object);
+          case TABLE -> options(json, ((LocalTable) object).options());
+          case EXTERNAL_TABLE -> externalTable(json, (ExternalTable) object);
+          case VIEW -> view(json, (View) object);
+        };
+    return complete.toString();
+  }
+
+  private static ObjectNode database(ObjectNode json, Database database) {
+    return options(json.put("collation", database.collation().name()), database.options());
+  }
+
+  private static ObjectNode masterKey(ObjectNode json, MasterKey key) {
+    json.put("guid", key.guid().toString()).put("serviceCopy", base64(key.serviceCopy()));
+    ArrayNode copies = json.putArray("passwordCopies");
+    for (MasterKey.PasswordCopy copy : key.passwordCopies()) {
+      copies
+          .addObject()
+          .put("salt", copy.salt())
+          .put("iterations", copy.iterations())
+          .put("key", copy.key().base64());
+    }
+    return json;
+  }
+
+  private static ObjectNode credential(ObjectNode json, Credential credential) {
+    return json.put("masterKey", credential.masterKeyId())
+        .put("identity", credential.identity())
+        .put("secret", base64(credential.secret()));
+  }
+
+  private static ObjectNode dataSource(ObjectNode json, DataSource source) {
+    json.put("location", source.location())
+        .put("type", source.type().name())
+        .put("credential", source.credentialId())
+        .put("pushdown", source.pushdown());
+    DataSource.ConnectionOptions connection = source.connectionOptions();
+    if (connection != null) {
+      json.putObject("connectionOptions")
+          .put("masterKey", connection.masterKeyId())
+          .put("text", connection.text().base64());
+    }
+    return options(json, source.options());
+  }
+
+  private static ObjectNode fileFormat(ObjectNode json, FileFormat format) {
+    FileFormat.Codec codec = format.codec();
+    json.put("type", format.type().name()).put("codec", codec == null ? null : codec.name());
+    FileFormat.Text text = format.text();
+    if (text != null) {
+      json.putObject("text")
+          .put("fieldTerminator", text.fieldTerminator())
+          .put("stringDelimiter", text.stringDelimiter())
+          .put("firstRow", text.firstRow())
+          .put("useTypeDefault", text.useTypeDefault())
+          .put("dateFormat", text.dateFormat())
+          .put("encoding", text.encoding().name())
+          .put("parserVersion", text.parserVersion());
+    }
+    return json;
+  }
+
+  private static ObjectNode externalTable(ObjectNode json, ExternalTable table) {
+    json.put("dataSource", table.dataSourceId())
+        .put("location", table.location())
+        .put("fileFormat", table.fileFormatId());
+    json.putObject("rejects")
+        .put("type", table.rejects().type().name())
+        .put("value", table.rejects().value())
+        .put("sampleRows", table.rejects().sampleRows());
+    return options(json, table.options());
+  }
+
+  private static ObjectNode view(ObjectNode json, View view) {
+    json.put("query", view.query());
+    view.queryColumns().forEach(json.putArray("queryColumns")::add);
+    return json;
+  }
+
+  private static void column(ObjectNode json, Column column) {
+    DataType type = column.type();
+    Collation collation = type.collation();
+    json.put("name", column.name())
+        .put("type", type.kind().name())
+        .put("precision", type.precision())
+        .put("scale", type.scale())
+        .put("collation", collation == null ? null : collation.name())
+        .put("nullable", column.nullable());
+  }
+
+  private static ObjectNode options(ObjectNode json, Map<String, String> options) {
+    options.forEach(json.putObject("options")::put);
+    return json;
+  }
+
+  private static @Nullable String base64(@Nullable Ciphertext ciphertext) {
+    return ciphertext == null ? null : ciphertext.base64();
+  }
+}

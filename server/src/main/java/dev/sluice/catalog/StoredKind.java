@@ -1,0 +1,31 @@
+package dev.sluice.catalog;
+
+import java.util.Locale;
+import java.util.stream.Stream;
+
+/** The kinds of object. The constants' names are stored, so they never change. */
+enum StoredKind {
+  DATABASE(Database.class),
+  SCHEMA(Schema.class),
+  MASTER_KEY(MasterKey.class),
+  CREDENTIAL(Credential.class),
+  DATA_SOURCE(DataSource.class),
+  FILE_FORMAT(FileFormat.class),
+  TABLE(LocalTable.class),
+  EXTERNAL_TABLE(ExternalTable.class),
+  VIEW(View.class);
+
+  private final Class<? extends CatalogObject> type;
+
+  StoredKind(Class<? extends CatalogObject> type) {
+    this.type = type;
+  }
+
+  static StoredKind of(CatalogObject object) {
+    return Stream.of(values()).filter(kind -> kind.type.isInstance(object)).findAny().orElseThrow();
+  }
+
+  String label() {
+    return name().toLowerCase(Locale.ROOT).replace('_', ' ');
+  }
+}

@@ -1,0 +1,132 @@
+package dev.sluice.system;
+
+import static dev.sluice.system.DeclaredView.NAME;
+import static dev.sluice.system.DeclaredView.sys;
+import static dev.sluice.system.DeclaredView.text;
+import static dev.sluice.type.DataType.BIT;
+import static dev.sluice.type.DataType.DATETIME;
+import static dev.sluice.type.DataType.FLOAT;
+import static dev.sluice.type.DataType.INT;
+import static dev.sluice.type.DataType.TINYINT;
+import static dev.sluice.type.DataType.UNIQUEIDENTIFIER;
+
+import dev.sluice.catalog.Credential;
+import dev.sluice.catalog.DataSource;
+import dev.sluice.catalog.ExternalTable;
+import dev.sluice.catalog.FileFormat;
+import dev.sluice.catalog.MasterKey;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The views of {@code sys} that list PolyBase's objects. None shows a secret. */
+final class ExternalViews {
+  /** Scripts test for a master key by this number. */
+  private static final int MASTER_KEY_ID = 101;
+
+  private ExternalViews() {}
+
+  static List<SystemView> all() {
+    return List.of(tables(), dataSources(), fileFormats(), credentials(), symmetricKeys());
+  }
+
+  private static SystemView tables() {
+    return ObjectViews.objects("external_tables", ExternalTable.class, table -> true)
+        .column("max_column_id_used", INT, table -> table.columns().size())
+        .column("data_source_id", INT, ExternalTable::dataSourceId)
+        .nullable("file_format_id", INT, ExternalTable::fileFormatId)
+        .column("location", text(4000), ExternalTable::location)
+        .column("reject_type", text(20), table -> table.rejects().type())
+        .column("reject_value", FLOAT, table -> table.rejects().value())
+        .nullable("reject_sample_value", INT, table -> sampleRows(table.rejects()))
+        .nulls(text(4000), "rejected_row_location")
+        .nullable("table_options", text(4000), table -> table.options().get("TABLE_OPTIONS"));
+  }
+
+  private static @Nullable Integer sampleRows(ExternalTable.Rejects rejects) {
+    return rejects.type() == ExternalTable.RejectType.PERCENTAGE ? rejects.sampleRows() : null;
+  }
+
+  private static SystemView dataSources() {
+    return sys("external_data_sources", state -> state.inDatabase(DataSource.class))
+        .column("data_source_id", INT, DataSource::id)
+        .column("name", NAME, DataSource::name)
+        .column("location", text(4000), DataSource::location)
+        .column("type_desc", text(255), DataSource::type)
+        .column("type", TINYINT, source -> typeNumber(source.type()))
+        .nullable(
+            "resource_manager_location",
+            text(4000),
+            source -> source.options().get("RESOURCE_MANAGER_LOCATION"))
+        .column(
+            "credential_id", INT, source -> Objects.requireNonNullElse(source.credentialId(), 0))
+        .nulls(NAME, "database_name", "shard_map_name")
+        .nullable(
+            "connection_options",
+            text(4000),
+            source -> source.connectionOptions() == null ? null : "(encrypted)")
+        .column("pushdown", text(256), source -> source.pushdown() ? "ON" : "OFF");
+  }
+
+  private static int typeNumber(DataSource.Type type) {
+    return switch (type) {
+      case HADOOP -> 0;
+      case BLOB_STORAGE -> 5;
+      case NONE -> 6;
+    };
+  }
+
+  private static SystemView fileFormats() {
+    return sys("external_file_formats", state -> state.inDatabase(FileFormat.class))
+        .column("file_format_id", INT, FileFormat::id)
+        .column("name", NAME, FileFormat::name)
+        .column("format_type", text(100), FileFormat::type)
+        .nullable("field_terminator", text(4000), ofText(FileFormat.Text::effectiveFieldTerminator))
+        .nullable("string_delimiter", text(4000), ofText(FileFormat.Text::stringDelimiter))
+        .nullable("date_format", text(4000), ofText(FileFormat.Text::dateFormat))
+        .nullable("use_type_default", BIT, ofText(FileFormat.Text::useTypeDefault))
+        .nulls(text(255), "serde_method")
+        .nullable("row_terminator", text(10), ofText(options -> "\\n"))
+        .nullable("encoding", text(10), ofText(FileFormat.Text::encoding))
+        .nullable("data_compression", text(255), ExternalViews::codec)
+        .nullable("first_row", INT, ofText(FileFormat.Text::firstRow))
+        .nullable("parser_version", text(8), ofText(FileFormat.Text::parserVersion));
+  }
+
+  private static @Nullable String codec(FileFormat format) {
+    FileFormat.Codec codec = format.codec();
+    return codec == null ? null : codec.className();
+  }
+
+  private static DeclaredView.Value<FileFormat> ofText(DeclaredView.Value<FileFormat.Text> value) {
+    return format -> {
+      FileFormat.Text options = format.text();
+      return options == null ? null : value.of(options);
+    };
+  }
+
+  private static SystemView credentials() {
+    return sys("database_scoped_credentials", state -> state.inDatabase(Credential.class))
+        .column("name", NAME, Credential::name)
+        .nulls(INT, "principal_id")
+        .column("credential_id", INT, Credential::id)
+        .column("credential_identity", text(4000), Credential::identity)
+        .column("create_date", DATETIME, credential -> credential.header().created())
+        .column("modify_date", DATETIME, credential -> credential.header().modified())
+        .nulls(text(60), "target_type")
+        .nulls(INT, "target_id");
+  }
+
+  private static SystemView symmetricKeys() {
+    return sys("symmetric_keys", state -> state.inDatabase(MasterKey.class))
+        .column("name", NAME, MasterKey::name)
+        .nulls(INT, "principal_id")
+        .column("symmetric_key_id", INT, key -> MASTER_KEY_ID)
+        .column("key_length", INT, key -> 256)
+        .column("key_algorithm", text(2), key -> "A3")
+        .column("algorithm_desc", text(60), key -> "AES_256")
+        .column("create_date", DATETIME, key -> key.header().created())
+        .column("modify_date", DATETIME, key -> key.header().modified())
+        .column("key_guid", UNIQUEIDENTIFIER, MasterKey::guid);
+  }
+}

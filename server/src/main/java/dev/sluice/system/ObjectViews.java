@@ -1,0 +1,108 @@
+package dev.sluice.system;
+
+import static dev.sluice.system.DeclaredView.NAME;
+import static dev.sluice.system.DeclaredView.sys;
+import static dev.sluice.system.DeclaredView.text;
+import static dev.sluice.type.DataType.BIT;
+import static dev.sluice.type.DataType.DATETIME;
+import static dev.sluice.type.DataType.INT;
+import static dev.sluice.type.DataType.SMALLINT;
+import static dev.sluice.type.DataType.TINYINT;
+
+import dev.sluice.catalog.Database;
+import dev.sluice.catalog.ExternalTable;
+import dev.sluice.catalog.Relation;
+import dev.sluice.catalog.View;
+import java.util.List;
+import java.util.function.Predicate;
+
+/** The views of {@code sys} that list databases, schemas, tables, columns and types. */
+final class ObjectViews {
+  private ObjectViews() {}
+
+  static List<SystemView> all() {
+    return List.of(
+        databases(),
+        schemas(),
+        objects("objects", Relation.class, relation -> true),
+        objects("tables", Relation.class, relation -> !(relation instanceof View))
+            .column("is_external", BIT, relation -> relation instanceof ExternalTable),
+        objects("views", View.class, view -> true),
+        columns(),
+        types());
+  }
+
+  /** The columns of sys.objects, with which several views begin. */
+  static <T extends Relation> DeclaredView<T> objects(
+      String name, Class<T> kind, Predicate<T> filter) {
+    return sys(
+            name,
+            state ->
+                state
+                    .tables()
+                    .map(SystemState.TableEntry::relation)
+                    .filter(kind::isInstance)
+                    .map(kind::cast)
+                    .filter(filter))
+        .column("name", NAME, Relation::name)
+        .column("object_id", INT, Relation::id)
+        .nulls(INT, "principal_id")
+        .column("schema_id", INT, relation -> relation.header().parentId())
+        .column("parent_object_id", INT, relation -> 0)
+        .column("type", text(2), relation -> relation instanceof View ? "V" : "U")
+        .column("type_desc", text(60), relation -> relation instanceof View ? "VIEW" : "USER_TABLE")
+        .column("create_date", DATETIME, relation -> relation.header().created())
+        .column("modify_date", DATETIME, relation -> relation.header().modified())
+        .column("is_ms_shipped", BIT, relation -> false);
+  }
+
+  private static SystemView databases() {
+    return sys("databases", state -> state.catalog().all(Database.class).stream())
+        .column("name", NAME, Database::name)
+        .column("database_id", INT, Database::id)
+        .column("create_date", DATETIME, database -> database.header().created())
+        .column("collation_name", NAME, database -> database.collation().name())
+        .column("state", TINYINT, database -> 0)
+        .column("state_desc", text(60), database -> "ONLINE")
+        .column("is_result_set_caching_on", BIT, database -> false);
+  }
+
+  private static SystemView schemas() {
+    return sys("schemas", state -> state.database().flatMap(state::schemasOf))
+        .column("name", NAME, SystemState.SchemaEntry::name)
+        .column("schema_id", INT, SystemState.SchemaEntry::id)
+        .nulls(INT, "principal_id");
+  }
+
+  private static SystemView columns() {
+    return sys(
+            "columns",
+            state ->
+                state.tables().flatMap(table -> ColumnEntry.of(table, table.relation().columns())))
+        .column("object_id", INT, entry -> entry.table().relation().id())
+        .column("name", NAME, entry -> entry.column().name())
+        .column("column_id", INT, ColumnEntry::position)
+        .column("system_type_id", TINYINT, entry -> entry.facts().typeId())
+        .column("user_type_id", INT, entry -> entry.facts().typeId())
+        .column("max_length", SMALLINT, entry -> entry.facts().storageBytes())
+        .column("precision", TINYINT, entry -> entry.facts().precision())
+        .column("scale", TINYINT, entry -> entry.column().type().scale())
+        .nullable("collation_name", NAME, entry -> entry.facts().collation())
+        .column("is_nullable", BIT, entry -> entry.column().nullable())
+        .column("is_identity", BIT, entry -> false)
+        .column("is_computed", BIT, entry -> false);
+  }
+
+  private static SystemView types() {
+    return sys("types", state -> TypeFacts.widest())
+        .column("name", NAME, TypeFacts::name)
+        .column("system_type_id", TINYINT, TypeFacts::typeId)
+        .column("user_type_id", INT, TypeFacts::typeId)
+        .column("schema_id", INT, facts -> SystemState.SYS_SCHEMA_ID)
+        .column("max_length", SMALLINT, TypeFacts::storageBytes)
+        .column("precision", TINYINT, TypeFacts::precision)
+        .column("scale", TINYINT, facts -> facts.type().scale())
+        .column("is_nullable", BIT, facts -> true)
+        .column("is_user_defined", BIT, facts -> false);
+  }
+}

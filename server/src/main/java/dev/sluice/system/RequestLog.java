@@ -1,0 +1,46 @@
+package dev.sluice.system;
+
+import java.time.Clock;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** The most recent requests, in memory. Thread-safe. */
+public final class RequestLog {
+  static final int CAPACITY = 10_000;
+
+  private final Clock clock;
+  private final Set<RequestRecord> records = new LinkedHashSet<>();
+  private long lastNumber;
+
+  public RequestLog(Clock clock) {
+    this.clock = clock;
+  }
+
+  /**
+   * Records the start of a request.
+   *
+   * @param command shown to other users, so with its secrets already masked
+   */
+  public synchronized RequestRecord begin(
+      String sessionId, String user, int databaseId, String command) {
+    if (records.size() == CAPACITY) {
+      // A long query stays visible, however many short ones have come since.
+      records.remove(
+          records.stream()
+              .filter(RequestRecord::hasEnded)
+              .findFirst()
+              .orElse(records.iterator().next()));
+    }
+    lastNumber++;
+    RequestRecord request =
+        new RequestRecord("QID" + lastNumber, sessionId, user, databaseId, command, clock);
+    records.add(request);
+    return request;
+  }
+
+  /** Oldest first. */
+  synchronized List<RequestRecord> records() {
+    return List.copyOf(records);
+  }
+}

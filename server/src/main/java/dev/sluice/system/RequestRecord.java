@@ -1,0 +1,146 @@
+package dev.sluice.system;
+
+import dev.sluice.error.ErrorCode;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** What is known of one request. Thread-safe. Of several endings, the first counts. */
+public final class RequestRecord {
+  static final int COMMAND_LENGTH = 4000;
+  static final int LABEL_LENGTH = 255;
+
+  private final String id;
+  private final String sessionId;
+  private final String user;
+  private final int databaseId;
+  private final String command;
+  private final Clock clock;
+  private final Instant submitted;
+  private final AtomicLong bytesFetched = new AtomicLong();
+  private final AtomicLong sourceRows = new AtomicLong();
+  private final AtomicLong rejectedRows = new AtomicLong();
+  private String status = "Running";
+  private @Nullable String label;
+  private @Nullable Instant compiled;
+  private @Nullable Instant ended;
+  private @Nullable ErrorCode error;
+
+  /** A record at one moment, so that the columns of its row agree with each other. */
+  record Snapshot(
+      RequestRecord request,
+      String status,
+      @Nullable String label,
+      @Nullable Instant compiled,
+      @Nullable Instant ended,
+      @Nullable Integer errorNumber,
+      long elapsedMillis) {}
+
+  RequestRecord(
+      String id, String sessionId, String user, int databaseId, String command, Clock clock) {
+    this.id = id;
+    this.sessionId = sessionId;
+    this.user = user;
+    this.databaseId = databaseId;
+    this.command = cut(command, COMMAND_LENGTH);
+    this.clock = clock;
+    this.submitted = clock.instant();
+  }
+
+  /** Such as {@code QID123}. */
+  public String id() {
+    return id;
+  }
+
+  public synchronized void label(String text) {
+    label = cut(text, LABEL_LENGTH);
+  }
+
+  /** Planning is over. */
+  public synchronized void compiled() {
+    compiled = clock.instant();
+  }
+
+  public void addBytesFetched(long bytes) {
+    bytesFetched.addAndGet(bytes);
+  }
+
+  public void addSourceRows(long rows) {
+    sourceRows.addAndGet(rows);
+  }
+
+  public void addRejectedRows(long rows) {
+    rejectedRows.addAndGet(rows);
+  }
+
+  public long bytesFetched() {
+    return bytesFetched.get();
+  }
+
+  public long sourceRows() {
+    return sourceRows.get();
+  }
+
+  public long rejectedRows() {
+    return rejectedRows.get();
+  }
+
+  public void completed() {
+    end("Completed", null);
+  }
+
+  public void cancelled() {
+    end("Cancelled", null);
+  }
+
+  public void failed(ErrorCode code) {
+    end("Failed", code);
+  }
+
+  private synchronized void end(String outcome, @Nullable ErrorCode code) {
+    if (ended == null) {
+      ended = clock.instant();
+      status = outcome;
+      error = code;
+    }
+  }
+
+  synchronized boolean hasEnded() {
+    return ended != null;
+  }
+
+  synchronized Snapshot snapshot() {
+    long elapsed = Duration.between(submitted, ended == null ? clock.instant() : ended).toMillis();
+    return new Snapshot(
+        this, status, label, compiled, ended, error == null ? null : error.number(), elapsed);
+  }
+
+  String sessionId() {
+    return sessionId;
+  }
+
+  String user() {
+    return user;
+  }
+
+  int databaseId() {
+    return databaseId;
+  }
+
+  String command() {
+    return command;
+  }
+
+  Instant submitted() {
+    return submitted;
+  }
+
+  private static String cut(String text, int length) {
+    if (text.length() <= length) {
+      return text;
+    }
+    return text.substring(0, Character.isLowSurrogate(text.charAt(length)) ? length - 1 : length);
+  }
+}

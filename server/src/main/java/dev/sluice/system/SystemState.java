@@ -1,0 +1,64 @@
+package dev.sluice.system;
+
+import dev.sluice.catalog.Catalog;
+import dev.sluice.catalog.CatalogObject;
+import dev.sluice.catalog.Database;
+import dev.sluice.catalog.Relation;
+import dev.sluice.catalog.Schema;
+import dev.sluice.catalog.View;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * All that system views are computed from.
+ *
+ * @param databaseId the database whose view is being read
+ */
+public record SystemState(
+    Catalog catalog, int databaseId, RequestLog requests, List<FunctionSummary> functions) {
+
+  // Stored objects have positive ids.
+  static final int SYS_SCHEMA_ID = -1;
+  static final int INFORMATION_SCHEMA_ID = -2;
+
+  /** The objects of a kind that sit directly in the database. */
+  <T extends CatalogObject> Stream<T> inDatabase(Class<T> kind) {
+    return catalog.dependents(kind, databaseId).stream();
+  }
+
+  /** The database, or nothing once it has been dropped. */
+  Stream<Database> database() {
+    return catalog.find(Database.class, databaseId).stream();
+  }
+
+  /** The tables and views that users defined in the database. */
+  Stream<TableEntry> tables() {
+    return database().flatMap(this::tablesOf);
+  }
+
+  Stream<TableEntry> tablesOf(Database database) {
+    return catalog.dependents(Schema.class, database.id()).stream()
+        .flatMap(
+            schema ->
+                catalog.dependents(Relation.class, schema.id()).stream()
+                    .map(relation -> new TableEntry(database, schema, relation)));
+  }
+
+  /** A database's schemas, the two that hold system views included. */
+  Stream<SchemaEntry> schemasOf(Database database) {
+    return Stream.concat(
+        catalog.dependents(Schema.class, database.id()).stream()
+            .map(schema -> new SchemaEntry(database, schema.id(), schema.name())),
+        Stream.of(
+            new SchemaEntry(database, SYS_SCHEMA_ID, Schema.SYS),
+            new SchemaEntry(database, INFORMATION_SCHEMA_ID, Schema.INFORMATION_SCHEMA)));
+  }
+
+  record SchemaEntry(Database database, int id, String name) {}
+
+  record TableEntry(Database database, Schema schema, Relation relation) {
+    boolean isView() {
+      return relation instanceof View;
+    }
+  }
+}
