@@ -1,0 +1,52 @@
+package dev.sluice.conformance.tpch;
+
+import dev.sluice.testing.Sql;
+import io.trino.tpch.TpchTable;
+import java.sql.Connection;
+import java.sql.SQLException;
+
+/** Tables over a data source that is laid out as {@link TpchFiles} is. */
+public final class ParquetPlacement implements Placement {
+  private final String source;
+
+  private ParquetPlacement(String source) {
+    this.source = source;
+  }
+
+  /** Over the files where they lie. The gateway must be allowed to read their folder. */
+  public static Placement local(Connection gateway, TpchFiles files) throws SQLException {
+    return declare(gateway, "local_lake", "LOCATION = " + Sql.literal(files.folder().toUri()));
+  }
+
+  /** Over a container to which the files have been copied. */
+  public static Placement azure(Connection gateway, String location, String accountKey)
+      throws SQLException {
+    Sql.execute(
+        gateway,
+        "CREATE MASTER KEY",
+        "CREATE DATABASE SCOPED CREDENTIAL azure_key WITH IDENTITY = 'account', SECRET = "
+            + Sql.literal(accountKey));
+    return declare(
+        gateway, "azure_lake", "LOCATION = " + Sql.literal(location) + ", CREDENTIAL = azure_key");
+  }
+
+  private static Placement declare(Connection gateway, String source, String options)
+      throws SQLException {
+    Sql.execute(
+        gateway,
+        "CREATE EXTERNAL DATA SOURCE %s WITH (%s)".formatted(source, options),
+        "CREATE EXTERNAL FILE FORMAT %s_parquet WITH (FORMAT_TYPE = PARQUET)".formatted(source));
+    return new ParquetPlacement(source);
+  }
+
+  @Override
+  public void place(TpchTable<?> table, Connection gateway) throws SQLException {
+    Sql.execute(
+        gateway,
+        """
+        CREATE EXTERNAL TABLE %1$s %2$s
+        WITH (LOCATION = '%1$s/', DATA_SOURCE = %3$s, FILE_FORMAT = %3$s_parquet)
+        """
+            .formatted(table.getTableName(), TpchSchema.columns(table), source));
+  }
+}

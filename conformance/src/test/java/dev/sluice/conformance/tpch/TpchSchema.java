@@ -1,0 +1,28 @@
+package dev.sluice.conformance.tpch;
+
+import static java.util.stream.Collectors.joining;
+
+import io.trino.tpch.TpchColumnType;
+import io.trino.tpch.TpchTable;
+
+/** The tables' columns, in types that the gateway, DuckDB, PostgreSQL and MariaDB spell alike. */
+public final class TpchSchema {
+  private TpchSchema() {}
+
+  /** The bracketed column list of a CREATE TABLE. */
+  public static String columns(TpchTable<?> table) {
+    return table.getColumns().stream()
+        .map(column -> column.getColumnName() + " " + sqlType(column.getType()))
+        .collect(joining(", ", "(", ")"));
+  }
+
+  private static String sqlType(TpchColumnType type) {
+    return switch (type.getBase()) {
+      case IDENTIFIER -> "bigint";
+      case INTEGER -> "int";
+      case DATE -> "date";
+      case DOUBLE -> "decimal(15,2)";
+      case VARCHAR -> "varchar(" + type.getPrecision().orElseThrow() + ")";
+    };
+  }
+}

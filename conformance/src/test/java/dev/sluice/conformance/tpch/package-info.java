@@ -1,0 +1,2 @@
+/** TPC-H: its data, its queries and their answers, and where its tables are put. */
+package dev.sluice.conformance.tpch;
