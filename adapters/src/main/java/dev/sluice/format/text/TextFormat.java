@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.base.Utf8;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
+import dev.sluice.type.DatePattern;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
@@ -61,6 +62,9 @@ public record TextFormat(
     require(
         !(useTypeDefault && parserVersion.equals("2.0")),
         "USE_TYPE_DEFAULT = TRUE needs PARSER_VERSION = '1.0'.");
+    if (dateFormat != null) {
+      DatePattern.of(dateFormat);
+    }
   }
 
   /**
