@@ -13,16 +13,18 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps the catalog in the engine's database, so that DDL commits together with its data.
  *
  * <p>Each object is one row of {@code meta.objects}, and transactions share no row. A dropped
- * object leaves its row behind without a definition, which keeps its id from being used again.
+ * object leaves its row behind with an empty definition, which keeps its id from being used again.
  */
 public final class CatalogStore {
   static final int FORMAT_VERSION = 1;
+
+  /** Not NULL: the engine sees no conflict between writing NULL and another writer's value. */
+  private static final String DROPPED = "";
 
   private CatalogStore() {}
 
@@ -39,7 +41,7 @@ public final class CatalogStore {
         }
         statement.execute(
             "DELETE FROM meta.objects"
-                + " WHERE definition IS NULL AND id < (SELECT max(id) FROM meta.objects)");
+                + " WHERE definition = '' AND id < (SELECT max(id) FROM meta.objects)");
         catalog = load(statement);
       } catch (SQLException | RuntimeException e) {
         rollBack(connection, e);
@@ -79,15 +81,14 @@ public final class CatalogStore {
         replace(update, object, ObjectWriter.write(object));
       }
       for (CatalogObject object : edit.removed()) {
-        replace(update, object, null);
+        replace(update, object, DROPPED);
       }
     } catch (SQLException e) {
       throw failure("written", e);
     }
   }
 
-  private static void replace(
-      PreparedStatement update, CatalogObject object, @Nullable String definition)
+  private static void replace(PreparedStatement update, CatalogObject object, String definition)
       throws SQLException {
     update.setString(1, definition);
     update.setInt(2, object.id());
@@ -127,7 +128,8 @@ public final class CatalogStore {
     statement.execute("CREATE SCHEMA IF NOT EXISTS meta");
     statement.execute("CREATE TABLE meta.format (version INTEGER NOT NULL)");
     statement.execute("INSERT INTO meta.format VALUES (" + FORMAT_VERSION + ")");
-    statement.execute("CREATE TABLE meta.objects (id INTEGER PRIMARY KEY, definition VARCHAR)");
+    statement.execute(
+        "CREATE TABLE meta.objects (id INTEGER PRIMARY KEY, definition VARCHAR NOT NULL)");
     CatalogEdit edit =
         new CatalogEdit(new Catalog(List.of()), new AtomicInteger()::incrementAndGet, clock);
     for (String name : List.of(Database.MASTER, Database.DEFAULT)) {
@@ -141,8 +143,7 @@ public final class CatalogStore {
   private static Catalog load(Statement statement) throws SQLException {
     List<CatalogObject> objects = new ArrayList<>();
     try (ResultSet rows =
-        statement.executeQuery(
-            "SELECT id, definition FROM meta.objects WHERE definition IS NOT NULL")) {
+        statement.executeQuery("SELECT id, definition FROM meta.objects WHERE definition <> ''")) {
       while (rows.next()) {
         objects.add(ObjectReader.read(rows.getInt(1), rows.getString(2)));
       }

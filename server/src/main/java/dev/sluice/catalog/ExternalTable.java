@@ -47,4 +47,9 @@ public record ExternalTable(
   public Set<Integer> references() {
     return fileFormatId == null ? Set.of(dataSourceId) : Set.of(dataSourceId, fileFormatId);
   }
+
+  public ExternalTable withColumns(List<Column> newColumns) {
+    return new ExternalTable(
+        header, newColumns, dataSourceId, location, fileFormatId, rejects, options);
+  }
 }

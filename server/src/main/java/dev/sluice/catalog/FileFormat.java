@@ -40,7 +40,7 @@ public record FileFormat(Header header, Type type, @Nullable Codec codec, @Nulla
   }
 
   /**
-   * FORMAT_OPTIONS. Separators are the characters themselves, with escapes already decoded.
+   * FORMAT_OPTIONS. Separators are as written, with their escapes and hex.
    *
    * @param fieldTerminator null if unstated, which means {@link #DEFAULT_FIELD_TERMINATOR}
    */

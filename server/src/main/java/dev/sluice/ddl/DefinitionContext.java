@@ -1,0 +1,26 @@
+package dev.sluice.ddl;
+
+import dev.sluice.catalog.CatalogEdit;
+import dev.sluice.catalog.Scope;
+import dev.sluice.scan.ScanContext;
+import dev.sluice.security.OpenKeys;
+import dev.sluice.type.Column;
+import java.util.List;
+import org.apache.calcite.sql.SqlNode;
+
+/** What a definition needs from the session that runs it. */
+public interface DefinitionContext {
+  CatalogEdit edit();
+
+  Scope scope();
+
+  OpenKeys openKeys();
+
+  ScanContext scanContext();
+
+  /**
+   * The columns of a query, bound against the edit's current catalog. A column that the query does
+   * not name has an empty name. Fails if views refer to each other in a circle.
+   */
+  List<Column> describe(SqlNode query, Scope scope);
+}

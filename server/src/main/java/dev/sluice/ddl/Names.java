@@ -1,0 +1,180 @@
+package dev.sluice.ddl;
+
+import dev.sluice.catalog.Catalog;
+import dev.sluice.catalog.CatalogObject;
+import dev.sluice.catalog.Credential;
+import dev.sluice.catalog.DataSource;
+import dev.sluice.catalog.Database;
+import dev.sluice.catalog.ExternalTable;
+import dev.sluice.catalog.FileFormat;
+import dev.sluice.catalog.Header;
+import dev.sluice.catalog.LocalTable;
+import dev.sluice.catalog.Relation;
+import dev.sluice.catalog.Schema;
+import dev.sluice.catalog.View;
+import dev.sluice.error.ErrorCode;
+import dev.sluice.error.SluiceException;
+import dev.sluice.sql.ast.ObjectKind;
+import dev.sluice.sql.ast.ObjectName;
+import dev.sluice.sql.ast.Option;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the object that a definition names, or the place for a new one. */
+final class Names {
+  static final int LONGEST = 128;
+
+  private final DefinitionContext context;
+
+  Names(DefinitionContext context) {
+    this.context = context;
+  }
+
+  /** The session's database, which another session may have dropped. */
+  Database database() {
+    return catalog()
+        .find(Database.class, context.scope().databaseId())
+        .orElseThrow(
+            () -> notFound("The current database has been dropped. Choose another with USE."));
+  }
+
+  /** The database that a relation with this header is in. */
+  Database databaseOf(Header relation) {
+    return catalog().databaseOf(catalog().get(Schema.class, relation.parentId()));
+  }
+
+  /** The header of a new object. */
+  Header newHeader(ObjectKind kind, ObjectName name) {
+    requireValid(name.name(), "A name");
+    if (name.name().startsWith("#")) {
+      throw isRelation(kind)
+          ? new SluiceException(
+              ErrorCode.NOT_SUPPORTED,
+              "Temporary tables such as %s are not supported. Leave out the #.".formatted(name))
+          : invalid("The name %s cannot start with #.".formatted(name));
+    }
+    int parentId = isRelation(kind) ? schemaFor(name).id() : parentId(kind, name);
+    return context.edit().newHeader(parentId, name.name());
+  }
+
+  /** Fails if the name belongs to another kind of table or view. */
+  Optional<CatalogObject> find(ObjectKind kind, ObjectName name) {
+    if (!isRelation(kind)) {
+      return catalog().find(type(kind), parentId(kind, name), name.name()).map(found -> found);
+    }
+    requireNotSystem(name.schema());
+    Optional<Relation> relation = catalog().findRelation(name, context.scope());
+    if (relation.isPresent() && kindOf(relation.get()) != kind) {
+      throw invalid(
+          "%s names %s. Write %s in place of %s."
+              .formatted(
+                  name,
+                  catalog().describe(relation.get()),
+                  kindOf(relation.get()).sql(),
+                  kind.sql()));
+    }
+    return relation.map(found -> found);
+  }
+
+  CatalogObject require(ObjectKind kind, ObjectName name) {
+    return find(kind, name).orElseThrow(() -> missing(kind, name.toString()));
+  }
+
+  /** The object of a database that an option such as {@code DATA_SOURCE = lake} names. */
+  int referencedId(ObjectKind kind, Database database, Option option) {
+    return catalog()
+        .find(type(kind), database.id(), option.value())
+        .orElseThrow(
+            () ->
+                missing(kind, option.value() + " in database " + database.name())
+                    .at(option.name().position()))
+        .id();
+  }
+
+  /** The schema that a new table or view goes in. */
+  Schema schemaFor(ObjectName name) {
+    String databaseName = name.database();
+    Database database =
+        databaseName == null
+            ? database()
+            : catalog()
+                .findDatabase(databaseName)
+                .orElseThrow(() -> missing(ObjectKind.DATABASE, databaseName));
+    String schema = Objects.requireNonNullElse(name.schema(), context.scope().schema());
+    requireNotSystem(schema);
+    return catalog()
+        .find(Schema.class, database.id(), schema)
+        .orElseThrow(() -> missing(ObjectKind.SCHEMA, schema));
+  }
+
+  static void requireValid(String name, String what) {
+    if (name.isBlank() || name.length() > LONGEST) {
+      throw invalid("%s must have 1 to %s characters, not all blank.".formatted(what, LONGEST));
+    }
+  }
+
+  static void requireNotSystem(@Nullable String schema) {
+    if (schema != null && Schema.isReserved(schema)) {
+      throw new SluiceException(
+          ErrorCode.PERMISSION_DENIED,
+          "Schema %s is reserved for system views. Use another schema.".formatted(schema));
+    }
+  }
+
+  private int parentId(ObjectKind kind, ObjectName name) {
+    if (name.database() != null || name.schema() != null) {
+      throw invalid(
+          "The name of this %s cannot have several parts. Write %s alone."
+              .formatted(label(kind), name.name()));
+    }
+    return kind == ObjectKind.DATABASE ? Header.NO_PARENT : database().id();
+  }
+
+  private Catalog catalog() {
+    return context.edit().current();
+  }
+
+  private static boolean isRelation(ObjectKind kind) {
+    return Relation.class.isAssignableFrom(type(kind));
+  }
+
+  private static Class<? extends CatalogObject> type(ObjectKind kind) {
+    return switch (kind) {
+      case DATABASE -> Database.class;
+      case SCHEMA, EXTERNAL_SCHEMA -> Schema.class;
+      case TABLE -> LocalTable.class;
+      case VIEW -> View.class;
+      case DATABASE_SCOPED_CREDENTIAL -> Credential.class;
+      case EXTERNAL_DATA_SOURCE -> DataSource.class;
+      case EXTERNAL_FILE_FORMAT -> FileFormat.class;
+      case EXTERNAL_TABLE -> ExternalTable.class;
+    };
+  }
+
+  private static ObjectKind kindOf(Relation relation) {
+    if (relation instanceof View) {
+      return ObjectKind.VIEW;
+    }
+    return relation instanceof ExternalTable ? ObjectKind.EXTERNAL_TABLE : ObjectKind.TABLE;
+  }
+
+  private static String label(ObjectKind kind) {
+    return kind.sql().toLowerCase(Locale.ROOT);
+  }
+
+  private static SluiceException missing(ObjectKind kind, String name) {
+    return notFound(
+        "There is no %s %s. Check the name, or run CREATE %s first."
+            .formatted(label(kind), name, kind.sql()));
+  }
+
+  private static SluiceException notFound(String problem) {
+    return new SluiceException(ErrorCode.OBJECT_NOT_FOUND, problem);
+  }
+
+  private static SluiceException invalid(String problem) {
+    return new SluiceException(ErrorCode.INVALID_QUERY, problem);
+  }
+}

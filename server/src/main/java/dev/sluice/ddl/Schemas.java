@@ -1,0 +1,31 @@
+package dev.sluice.ddl;
+
+import dev.sluice.catalog.Schema;
+import dev.sluice.error.ErrorCode;
+import dev.sluice.error.SluiceException;
+import dev.sluice.security.Logins;
+import dev.sluice.sql.ast.Definition;
+import java.util.List;
+
+/** CREATE and DROP SCHEMA. */
+final class Schemas {
+  private static final String OWNER = "AUTHORIZATION";
+
+  private Schemas() {}
+
+  static void create(Definition.Create create, DefinitionContext context) {
+    Names.requireNotSystem(create.name().name());
+    // There is one user, who owns everything under either name.
+    new Options("CREATE SCHEMA", create.options(), List.of(OWNER))
+        .choice(OWNER, List.of("dbo", Logins.ADMIN));
+    context.edit().put(new Schema(new Names(context).newHeader(create.kind(), create.name())));
+  }
+
+  static void drop(Schema schema, DefinitionContext context) {
+    if (schema.name().equals(Schema.DEFAULT)) {
+      throw new SluiceException(
+          ErrorCode.PERMISSION_DENIED, "Schema dbo is built in and cannot be dropped.");
+    }
+    context.edit().remove(schema);
+  }
+}

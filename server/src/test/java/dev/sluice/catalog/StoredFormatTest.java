@@ -1,0 +1,123 @@
+package dev.sluice.catalog;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sluice.error.ErrorCode;
+import dev.sluice.type.Collation;
+import dev.sluice.type.Column;
+import dev.sluice.type.DataType;
+import dev.sluice.type.TypeKind;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** The sample is what version 1 wrote. It is never edited: a later format gets its own. */
+class StoredFormatTest {
+  private static final Column AMOUNT = new Column("amount", DataType.decimal(10, 2), false);
+  private static final Column SIZE =
+      new Column("Größe", DataType.nvarchar(DataType.MAX).withCollation(Collation.EXACT), true);
+
+  private static final List<CatalogObject> OBJECTS =
+      List.of(
+          new Database(
+              header(1, 0, "Shop"), Collation.CASE_BLIND, Map.of("EDITION", "datawarehouse")),
+          new Schema(header(2, 1, "dbo")),
+          new MasterKey(
+              header(3, 1, MasterKey.NAME),
+              new UUID(1, 2),
+              new Ciphertext("AAAA"),
+              List.of(new MasterKey.PasswordCopy("BBBB", 600_000, new Ciphertext("CCCC")))),
+          new Credential(header(4, 1, "lake_key"), 3, "anything", new Ciphertext("DDDD")),
+          new DataSource(
+              header(5, 1, "lake"),
+              "wasbs://raw@acct.blob.core.windows.net",
+              DataSource.Type.HADOOP,
+              4,
+              false,
+              new DataSource.ConnectionOptions(3, new Ciphertext("EEEE")),
+              Map.of("RESOURCE_MANAGER_LOCATION", "yarn:8050")),
+          new DataSource(
+              header(6, 1, "disk"),
+              "file:///data",
+              DataSource.Type.NONE,
+              null,
+              true,
+              null,
+              Map.of()),
+          new FileFormat(
+              header(7, 1, "semi"),
+              FileFormat.Type.DELIMITEDTEXT,
+              FileFormat.Codec.GZIP,
+              new FileFormat.Text(
+                  ";", "0x22", 2, true, "dd.MM.yyyy", FileFormat.Encoding.UTF16, "1.0")),
+          new FileFormat(header(8, 1, "parquet"), FileFormat.Type.PARQUET, null, null),
+          new LocalTable(
+              header(9, 2, "sales"), List.of(AMOUNT, SIZE), Map.of("DISTRIBUTION", "HASH(amount)")),
+          new ExternalTable(
+              header(10, 2, "sales_ext"),
+              List.of(AMOUNT),
+              5,
+              "/Sales",
+              7,
+              new ExternalTable.Rejects(ExternalTable.RejectType.PERCENTAGE, 2.5, 200),
+              Map.of()),
+          new View(
+              header(11, 2, "v"), List.of(AMOUNT), "SELECT amount AS a\nFROM sales", List.of("a")));
+
+  private static Header header(int id, int parentId, String name) {
+    return new Header(
+        id,
+        parentId,
+        name,
+        Instant.parse("2024-02-29T10:00:00Z"),
+        Instant.parse("2024-03-01T11:30:00.123456Z"));
+  }
+
+  @Test
+  void readsVersion1() throws IOException {
+    try (InputStream sample = getClass().getResourceAsStream("format-1.jsonl")) {
+      assertThat(new String(sample.readAllBytes(), UTF_8).lines().map(s -> ObjectReader.read(0, s)))
+          .containsExactlyElementsOf(OBJECTS);
+    }
+    assertThat(OBJECTS.stream().map(StoredKind::of)).contains(StoredKind.values());
+  }
+
+  @Test
+  void readsWhatItWrites() {
+    assertThat(OBJECTS.stream().map(object -> ObjectReader.read(0, ObjectWriter.write(object))))
+        .containsExactlyElementsOf(OBJECTS);
+  }
+
+  @Test
+  void storedConstantsKeepTheirNames() {
+    Stream<Enum<?>[]> enums =
+        Stream.of(
+            TypeKind.values(),
+            DataSource.Type.values(),
+            FileFormat.Codec.values(),
+            FileFormat.Encoding.values(),
+            ExternalTable.RejectType.values());
+    assertThat(enums.flatMap(Stream::of).map(Enum::name))
+        .contains(
+            """
+            BINARY VARBINARY CHAR VARCHAR NCHAR NVARCHAR UNIQUEIDENTIFIER BIT TINYINT SMALLINT INT
+            BIGINT SMALLMONEY MONEY DECIMAL REAL FLOAT TIME DATE SMALLDATETIME DATETIME DATETIME2
+            DATETIMEOFFSET BLOB_STORAGE SNAPPY UTF8 VALUE
+            """
+                .split("\\s"));
+  }
+
+  @Test
+  void damageIsReported() {
+    for (String stored : List.of("", "{", "{\"kind\":\"TABLE\"}")) {
+      Samples.assertFails(ErrorCode.DATA_FOLDER, () -> ObjectReader.read(42, stored))
+          .hasMessageContaining("object 42 is damaged");
+    }
+  }
+}
