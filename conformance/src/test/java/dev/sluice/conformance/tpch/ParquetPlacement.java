@@ -1,5 +1,6 @@
 package dev.sluice.conformance.tpch;
 
+import dev.sluice.testing.Azurite;
 import dev.sluice.testing.Sql;
 import io.trino.tpch.TpchTable;
 import java.sql.Connection;
@@ -18,14 +19,16 @@ public final class ParquetPlacement implements Placement {
     return declare(gateway, "local_lake", "LOCATION = " + Sql.literal(files.folder().toUri()));
   }
 
-  /** Over a container to which the files have been copied. */
-  public static Placement azure(Connection gateway, String location, String accountKey)
+  /** Over a copy of the files in the emulator, to which the gateway must have an endpoint. */
+  public static Placement azure(Connection gateway, TpchFiles files, Azurite azurite)
       throws SQLException {
+    azurite.uploadFolder("tpch", "", files.folder());
+    String location = "abs://tpch@" + Azurite.HOST;
     Sql.execute(
         gateway,
         "CREATE MASTER KEY",
         "CREATE DATABASE SCOPED CREDENTIAL azure_key WITH IDENTITY = 'account', SECRET = "
-            + Sql.literal(accountKey));
+            + Sql.literal(azurite.key()));
     return declare(
         gateway, "azure_lake", "LOCATION = " + Sql.literal(location) + ", CREDENTIAL = azure_key");
   }
