@@ -18,5 +18,11 @@
 
   <build>
     <finalName>sluice-jdbc</finalName>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+        <filtering>true</filtering>
+      </resource>
+    </resources>
   </build>
 </project>

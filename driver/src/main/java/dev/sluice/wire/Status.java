@@ -1,0 +1,8 @@
+package dev.sluice.wire;
+
+/** How a reply begins. */
+public enum Status {
+  DONE,
+  PENDING,
+  FAILED
+}

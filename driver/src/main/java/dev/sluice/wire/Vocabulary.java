@@ -1,0 +1,18 @@
+package dev.sluice.wire;
+
+/** The lists of words that DatabaseMetaData reports, to our driver and to stock Avatica alike. */
+public final class Vocabulary {
+  /** Those that SQL:2003 lacks. */
+  public static final String KEYWORDS =
+      "APPLY,BULK,CREDENTIAL,DATABASE,EXPLAIN,LIMIT,OFFSET,OPENROWSET,OPTION,PERCENT,TOP,TRAN,TRUNCATE,TRY_CAST,TRY_CONVERT,USE";
+
+  public static final String NUMERIC_FUNCTIONS =
+      "ABS,ACOS,ASIN,ATAN,CEILING,COS,COT,DEGREES,EXP,FLOOR,LOG,LOG10,MOD,PI,POWER,RADIANS,ROUND,SIGN,SIN,SQRT,TAN";
+  public static final String STRING_FUNCTIONS =
+      "ASCII,CHAR,CONCAT,LCASE,LEFT,LENGTH,LOCATE,LTRIM,REPLACE,RIGHT,RTRIM,SPACE,SUBSTRING,UCASE";
+  public static final String SYSTEM_FUNCTIONS = "DATABASE,IFNULL,USER";
+  public static final String TIME_DATE_FUNCTIONS =
+      "CURDATE,CURTIME,DAYOFMONTH,DAYOFWEEK,DAYOFYEAR,HOUR,MINUTE,MONTH,NOW,QUARTER,SECOND,TIMESTAMPADD,TIMESTAMPDIFF,WEEK,YEAR";
+
+  private Vocabulary() {}
+}

@@ -1,0 +1,83 @@
+package dev.sluice.protocol;
+
+import dev.sluice.wire.Protocol;
+import java.io.IOException;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import org.eclipse.jetty.http.HttpHeader;
+import org.eclipse.jetty.http.HttpStatus;
+import org.eclipse.jetty.io.Content;
+import org.eclipse.jetty.server.Handler;
+import org.eclipse.jetty.server.Request;
+import org.eclipse.jetty.server.Response;
+import org.eclipse.jetty.util.Callback;
+
+/** Hands each HTTP request to its protocol. No thread of Jetty's waits for a statement. */
+final class Routes extends Handler.Abstract {
+  private final DriverProtocol driver;
+  private final AvaticaProtocol avatica;
+
+  Routes(DriverProtocol driver, AvaticaProtocol avatica) {
+    this.driver = driver;
+    this.avatica = avatica;
+  }
+
+  @Override
+  @SuppressWarnings("FutureReturnValueIgnored") // The callback hears of both outcomes.
+  public boolean handle(Request request, Response response, Callback callback) throws IOException {
+    request.addIdleTimeoutListener(timeout -> false);
+    route(request)
+        .whenComplete(
+            (reply, failure) -> {
+              if (failure == null) {
+                send(reply, response, callback);
+              } else {
+                send(
+                    HttpReply.text(
+                        HttpStatus.INTERNAL_SERVER_ERROR_500, Failures.of(failure).message),
+                    response,
+                    callback);
+              }
+            });
+    return true;
+  }
+
+  private CompletableFuture<HttpReply> route(Request request) throws IOException {
+    return switch (request.getMethod() + " " + request.getHttpURI().getPath()) {
+      case "GET /health", "HEAD /health" -> text(HttpStatus.OK_200, "ok");
+      case "POST " + Protocol.PATH -> post(request, driver::serve);
+      case "POST /" -> post(request, avatica::serve);
+      default ->
+          text(
+              HttpStatus.NOT_FOUND_404,
+              "This is a Sluice gateway. Connect with JDBC: jdbc:sluice://host:port");
+    };
+  }
+
+  private static CompletableFuture<HttpReply> post(
+      Request request, Function<byte[], CompletableFuture<HttpReply>> protocol) throws IOException {
+    if (request.getLength() <= Protocol.MAX_REQUEST_BYTES) {
+      // A chunked body declares no length.
+      int limit =
+          request.getLength() < 0 ? Protocol.MAX_REQUEST_BYTES + 1 : (int) request.getLength() + 1;
+      byte[] body = Content.Source.asInputStream(request).readNBytes(limit);
+      if (body.length <= Protocol.MAX_REQUEST_BYTES) {
+        return protocol.apply(body);
+      }
+    }
+    return text(
+        HttpStatus.PAYLOAD_TOO_LARGE_413,
+        "A request may have at most " + Protocol.MAX_REQUEST_BYTES + " bytes.");
+  }
+
+  private static CompletableFuture<HttpReply> text(int status, String message) {
+    return CompletableFuture.completedFuture(HttpReply.text(status, message));
+  }
+
+  private static void send(HttpReply reply, Response response, Callback callback) {
+    response.setStatus(reply.status());
+    response.getHeaders().put(HttpHeader.CONTENT_TYPE, reply.contentType());
+    response.getHeaders().put(HttpHeader.CONTENT_LENGTH, reply.body().remaining());
+    response.write(true, reply.body(), callback);
+  }
+}
