@@ -18,6 +18,7 @@ import java.util.concurrent.Executor;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.calcite.avatica.Meta;
+import org.apache.calcite.avatica.remote.JsonService;
 import org.apache.calcite.avatica.remote.Service;
 import org.jspecify.annotations.Nullable;
 
@@ -82,7 +83,7 @@ final class AvaticaService implements Service, AutoCloseable {
         request.connectionId,
         session -> {
           session.session().commit();
-          return new CommitResponse();
+          return emptyResponse("commit", CommitResponse.class);
         });
   }
 
@@ -92,7 +93,7 @@ final class AvaticaService implements Service, AutoCloseable {
         request.connectionId,
         session -> {
           session.session().rollback();
-          return new RollbackResponse();
+          return emptyResponse("rollback", RollbackResponse.class);
         });
   }
 
@@ -270,6 +271,11 @@ final class AvaticaService implements Service, AutoCloseable {
   public void close() {
     sessions.values().forEach(Failures::logged);
     sessions.clear();
+  }
+
+  /** Makes a response whose constructor Avatica does not export. */
+  private static <T> T emptyResponse(String name, Class<T> type) {
+    return JsonService.MAPPER.convertValue(Map.of("response", name), type);
   }
 
   private static ExecuteResponse executed(ResultSetResponse result) {

@@ -32,6 +32,7 @@ final class AvaticaSession implements AutoCloseable {
   private final Activity activity;
   private final AtomicInteger statementIds = new AtomicInteger();
   private final Map<Integer, AvaticaStatement> statements = new ConcurrentHashMap<>();
+  private Session.State reported;
 
   AvaticaSession(String id, Session session, Executor workers, InstantSource clock) {
     this.id = id;
@@ -39,6 +40,7 @@ final class AvaticaSession implements AutoCloseable {
     this.workers = workers;
     this.clock = clock;
     this.activity = new Activity(clock);
+    this.reported = session.state();
   }
 
   Session session() {
@@ -49,9 +51,12 @@ final class AvaticaSession implements AutoCloseable {
     return activity;
   }
 
-  /** Applies the settings that differ, and returns them all. */
-  Meta.ConnectionProperties sync(Meta.ConnectionProperties wanted) {
-    Session.State before = session.state();
+  /**
+   * Applies the settings that the client changed, and returns them all. It sends back the others as
+   * it last heard them, which must not undo a USE that ran since.
+   */
+  synchronized Meta.ConnectionProperties sync(Meta.ConnectionProperties wanted) {
+    Session.State before = reported;
     if (Objects.equals(wanted.getTransactionIsolation(), Connection.TRANSACTION_SERIALIZABLE)) {
       throw new SluiceException(
           ErrorCode.NOT_SUPPORTED,
@@ -62,6 +67,7 @@ final class AvaticaSession implements AutoCloseable {
     change(before.autoCommit(), wanted.isAutoCommit(), session::setAutoCommit);
     change(before.readOnly(), wanted.isReadOnly(), session::setReadOnly);
     Session.State after = session.state();
+    reported = after;
     return new ConnectionPropertiesImpl(
         after.autoCommit(),
         after.readOnly(),
