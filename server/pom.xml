@@ -59,11 +59,48 @@
       <artifactId>slf4j-simple</artifactId>
       <scope>runtime</scope>
     </dependency>
+    <dependency>
+      <groupId>net.java.dev.javacc</groupId>
+      <artifactId>javacc</artifactId>
+      <version>7.0.13</version>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 
   <build>
     <finalName>sluice-server</finalName>
     <plugins>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <version>3.5.1</version>
+        <executions>
+          <execution>
+            <id>generate-parser</id>
+            <phase>generate-sources</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>${java.home}/bin/java</executable>
+              <classpathScope>compile</classpathScope>
+              <arguments>
+                <argument>-XX:TieredStopAtLevel=1</argument>
+                <argument>-classpath</argument>
+                <classpath>
+                  <dependency>net.java.dev.javacc:javacc</dependency>
+                  <dependency>org.apache.calcite:calcite-core</dependency>
+                </classpath>
+                <argument>src/build/GenerateParser.java</argument>
+                <argument>src/main/grammar</argument>
+                <argument>src/main/resources/dev/sluice/sql/parse/reserved-words.txt</argument>
+                <argument>${project.build.directory}/generated-sources/grammar/dev/sluice/sql/parse/generated</argument>
+              </arguments>
+              <sourceRoot>${project.build.directory}/generated-sources/grammar</sourceRoot>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <!-- What ./sluice runs: target/sluice-server.jar, with its libraries in target/lib. -->
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>

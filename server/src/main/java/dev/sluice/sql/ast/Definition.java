@@ -18,7 +18,10 @@ public sealed interface Definition extends Statement {
       implements Definition {}
 
   /** {@code ALTER kind name {SET | WITH | MODIFY} options}, and ALTER DATABASE ... COLLATE. */
-  record Alter(ObjectKind kind, ObjectName name, List<Option> options) implements Definition {}
+  record Alter(ObjectKind kind, ObjectName name, List<Option> options) implements Definition {
+    /** The name in {@code ALTER DATABASE CURRENT}. */
+    public static final String CURRENT_DATABASE = "CURRENT";
+  }
 
   record Drop(ObjectKind kind, List<ObjectName> names, boolean ifExists) implements Definition {}
 

@@ -24,6 +24,11 @@ public final class TSqlOperators {
   /** TRY_CAST and TRY_CONVERT. Operands as for {@link #CAST}. */
   public static final SqlOperator TRY_CAST = operator("TRY_CAST");
 
+  public static final SqlOperator BIT_AND = operator("&");
+  public static final SqlOperator BIT_OR = operator("|");
+  public static final SqlOperator BIT_XOR = operator("^");
+  public static final SqlOperator BIT_NOT = operator("~");
+
   private TSqlOperators() {}
 
   private static SqlOperator operator(String name) {

@@ -1,0 +1,76 @@
+package dev.sluice.sql.parse;
+
+import dev.sluice.error.ErrorCode;
+import dev.sluice.error.SluiceException;
+import dev.sluice.sql.parse.generated.GrammarConstants;
+import dev.sluice.sql.parse.generated.Token;
+import dev.sluice.sql.parse.generated.TokenManager;
+import dev.sluice.sql.parse.support.Errors;
+import dev.sluice.sql.parse.support.Lexeme;
+import dev.sluice.sql.parse.support.Limits;
+
+/** Feeds the generated parser, and stops it before parentheses nest too deeply. */
+final class TokenSource implements TokenManager {
+  private final Lexer lexer;
+  private int depth;
+  private boolean afterSecretName;
+
+  /** A stray quote spills a secret into the tokens after it, up to the statement's end. */
+  private boolean afterSecret;
+
+  TokenSource(String sql) {
+    lexer = new Lexer(sql);
+  }
+
+  @Override
+  public Token getNextToken() {
+    Lexeme lexeme = lexer.next();
+    while (lexeme.kind() == Lexeme.Kind.COMMENT) {
+      lexeme = lexer.next();
+    }
+    if (lexeme.kind() == Lexeme.Kind.UNCLOSED) {
+      throw unclosed(lexeme);
+    }
+    Token token = new Token(Vocabulary.kindOf(lexeme), lexeme.text());
+    token.locate(lexeme, mayBeSecret(lexeme));
+    switch (token.kind) {
+      case GrammarConstants.LPAREN, GrammarConstants.LBRACE -> depth++;
+      case GrammarConstants.RPAREN, GrammarConstants.RBRACE -> depth--;
+      default -> {}
+    }
+    if (depth > Limits.NESTING) {
+      throw Errors.tooDeep(token);
+    }
+    if (lexeme.kind() == Lexeme.Kind.GO && token.image.length() > "GO".length()) {
+      throw Errors.unsupported("GO with a count", token);
+    }
+    return token;
+  }
+
+  private boolean mayBeSecret(Lexeme lexeme) {
+    boolean inValue = afterSecret || (afterSecretName && lexeme.kind() != Lexeme.Kind.SYMBOL);
+    boolean startsValue = afterSecretName && (lexeme.is("=") || lexeme.isString());
+    boolean ends = lexeme.kind() == Lexeme.Kind.GO || endsStatement(lexeme);
+    afterSecret = (afterSecret || startsValue) && !ends;
+    afterSecretName = lexeme.isSecretName();
+    return inValue;
+  }
+
+  /** Connection strings hold semicolons too, but with no blank after them. */
+  private static boolean endsStatement(Lexeme lexeme) {
+    return lexeme.is(";")
+        && lexeme.end() < lexeme.source().length()
+        && Character.isWhitespace(lexeme.source().charAt(lexeme.end()));
+  }
+
+  private static SluiceException unclosed(Lexeme lexeme) {
+    String problem =
+        switch (lexeme.source().charAt(lexeme.start())) {
+          case '/' -> "A comment is not closed. End it with */.";
+          case '[' -> "A name is not closed. End it with ].";
+          case '"' -> "A name is not closed. End it with \".";
+          default -> "A string is not closed. End it with ', and double each ' inside it.";
+        };
+    return new SluiceException(ErrorCode.SYNTAX, problem).at(Errors.position(lexeme.pos()));
+  }
+}

@@ -1,0 +1,17 @@
+package dev.sluice.sql.parse.support;
+
+/** The most that the parser accepts. They also bound the recursion of every later stage. */
+public final class Limits {
+  /** Characters in one request. */
+  public static final int TEXT_LENGTH = 16 * 1024 * 1024;
+
+  /** Levels of parentheses; and, counted apart, of CASE, prefix operators and nested joins. */
+  public static final int NESTING = 200;
+
+  /** Levels of a finished tree, which a chain such as {@code a + b + c} deepens by one a term. */
+  public static final int TREE_DEPTH = 1000;
+
+  public static final int NAME_LENGTH = 128;
+
+  private Limits() {}
+}

@@ -1,0 +1,72 @@
+package dev.sluice.sql.parse.support;
+
+import java.util.List;
+
+/**
+ * T-SQL that is refused by name, listed by the place where the grammar looks for it. Each entry is
+ * the tokens that start it.
+ */
+public final class Unsupported {
+  public static final List<String> STATEMENTS =
+      phrases(
+          """
+          UPDATE STATISTICS, UPDATE, DELETE, MERGE, TRUNCATE TABLE, COPY INTO, BULK INSERT, RENAME,
+          INSERT TOP, DECLARE, SET, IF, WHILE, BREAK, CONTINUE, RETURN, GOTO, WAITFOR, PRINT, THROW,
+          RAISERROR, EXEC, EXECUTE, { CALL, BEGIN TRY, BEGIN DISTRIBUTED, SAVE TRAN,
+          SAVE TRANSACTION, GRANT, DENY, REVOKE, REVERT, DBCC, KILL, BACKUP, RESTORE, CHECKPOINT,
+          RECONFIGURE, SHUTDOWN, FETCH, DEALLOCATE, OPEN SYMMETRIC KEY, CLOSE SYMMETRIC KEY,
+          EXPLAIN WITH_RECOMMENDATIONS
+          """);
+
+  /** After CREATE, ALTER or DROP. */
+  static final List<String> KINDS =
+      phrases(
+          """
+          MATERIALIZED VIEW, PROCEDURE, PROC, FUNCTION, TRIGGER, STATISTICS, INDEX, UNIQUE INDEX,
+          UNIQUE CLUSTERED INDEX, UNIQUE NONCLUSTERED INDEX, CLUSTERED INDEX, NONCLUSTERED INDEX,
+          COLUMNSTORE INDEX, CLUSTERED COLUMNSTORE INDEX, NONCLUSTERED COLUMNSTORE INDEX, LOGIN,
+          USER, ROLE, SERVER ROLE, AUTHORIZATION, SECURITY POLICY, CREDENTIAL, CERTIFICATE,
+          SYMMETRIC KEY, SERVICE MASTER KEY, SEQUENCE, SYNONYM, TYPE, PARTITION FUNCTION,
+          PARTITION SCHEME, WORKLOAD GROUP, WORKLOAD CLASSIFIER, DATABASE SCOPED CONFIGURATION
+          """);
+
+  public static final List<String> VALUES =
+      phrases("DEFAULT, NEXT VALUE FOR, PARSE (, TRY_PARSE (, CONTAINS (, FREETEXT (, IDENTITY (");
+  public static final List<String> AFTER_VALUE = phrases("AT TIME ZONE");
+  public static final List<String> AFTER_CALL = phrases("FILTER (");
+  public static final List<String> IN_WINDOW = phrases("GROUPS, EXCLUDE");
+  public static final List<String> GROUPING = phrases("GROUP BY ALL, GROUP BY DISTINCT");
+  public static final List<String> AFTER_QUERY =
+      phrases("FOR XML, FOR JSON, FOR BROWSE, FOR UPDATE, COMPUTE");
+  public static final List<String> TABLES =
+      phrases(
+          """
+          OPENROWSET, OPENJSON (, OPENQUERY, OPENDATASOURCE, OPENXML, CONTAINSTABLE, FREETEXTTABLE,
+          LATERAL (
+          """);
+  public static final List<String> AFTER_TABLE =
+      phrases(
+          """
+          PIVOT, UNPIVOT, TABLESAMPLE, FOR SYSTEM_TIME, NATURAL JOIN, NATURAL INNER JOIN,
+          NATURAL LEFT, NATURAL RIGHT, NATURAL FULL
+          """);
+  public static final List<String> JOIN_CONDITIONS = phrases("USING (");
+  public static final List<String> INSERT_SOURCES =
+      phrases("DEFAULT VALUES, OUTPUT, EXEC, EXECUTE");
+  public static final List<String> CONSTRAINTS =
+      phrases("CONSTRAINT, PRIMARY KEY, FOREIGN KEY, UNIQUE, CHECK, INDEX");
+  public static final List<String> COLUMN_PROPERTIES =
+      phrases(
+          """
+          CONSTRAINT, PRIMARY KEY, FOREIGN KEY, REFERENCES, UNIQUE, CHECK, INDEX, DEFAULT, IDENTITY,
+          ROWGUIDCOL, SPARSE, MASKED WITH, GENERATED ALWAYS
+          """);
+  public static final List<String> VIEW_OPTIONS =
+      phrases("WITH SCHEMABINDING, WITH ENCRYPTION, WITH VIEW_METADATA, WITH CHECK OPTION");
+
+  private Unsupported() {}
+
+  static List<String> phrases(String commaSeparated) {
+    return List.of(commaSeparated.strip().split(",\\s+"));
+  }
+}
