@@ -12,7 +12,10 @@ public sealed interface PinnedTable extends AutoCloseable permits PinnedText, Pi
   /** Fails with SOURCE_CHANGED if a local file is no longer the one pinned. */
   void verifyUnchanged();
 
-  /** Counts and warns about the rows rejected so far. Only the first call does anything. */
+  /**
+   * Counts and warns about the rows rejected so far. Only the first call does anything. Fails if a
+   * query that stopped early read more bad rows than the table allows.
+   */
   void reportRejects();
 
   /** Reports rejects, if that is still to do, and gives up the files. */

@@ -17,7 +17,7 @@ final class LocationParser {
           "(?:([^@]*)@)?([a-z0-9]+)\\.(?:blob|dfs)\\."
               + "(core\\.(?:windows\\.net|usgovcloudapi\\.net|chinacloudapi\\.cn))(?::443)?");
 
-  private static final Pattern CONTAINER = Pattern.compile("\\$?[a-z0-9][a-z0-9-]*");
+  static final Pattern CONTAINER = Pattern.compile("\\$?[a-z0-9][a-z0-9-]*");
   private static final String CHOICES = "Use file, wasb[s], abfs[s], abs, adls or https.";
 
   private LocationParser() {}

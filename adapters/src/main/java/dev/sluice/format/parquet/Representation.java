@@ -5,7 +5,7 @@ public enum Representation {
   PLAIN,
   /** An instant, or a time of day, adjusted to UTC. Read it as UTC's wall clock. */
   UTC_TIMESTAMP,
-  /** A timestamp or time in nanoseconds with no zone, or INT96. Read it to the microsecond. */
+  /** A timestamp or time in nanoseconds with no zone. Read it to the microsecond. */
   NANOSECONDS,
   /** Both of the above. */
   UTC_NANOSECONDS,

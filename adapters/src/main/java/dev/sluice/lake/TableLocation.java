@@ -1,0 +1,81 @@
+package dev.sluice.lake;
+
+import dev.sluice.error.ErrorCode;
+import dev.sluice.error.SluiceException;
+import dev.sluice.store.Keys;
+import dev.sluice.store.ObjectStore;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A table's location, split at its first wildcard.
+ *
+ * @param base the key of the file or folder that is named outright
+ * @param pattern the segments after it
+ */
+record TableLocation(FileTable table, String base, List<String> pattern) {
+  static TableLocation of(FileTable table) {
+    if (table.location().contains("://")) {
+      throw new SluiceException(
+          ErrorCode.INVALID_OPTION,
+          "The LOCATION of %s must be a path under its data source, not a URL."
+              .formatted(table.name()));
+    }
+    List<String> segments = Keys.segments(Keys.normalize(table.location()));
+    List<String> plain = segments.stream().takeWhile(name -> !name.contains("*")).toList();
+    return new TableLocation(
+        table,
+        Keys.join(table.root().path(), String.join("/", plain)),
+        segments.subList(plain.size(), segments.size()));
+  }
+
+  /** The table's files in key order. Empty ones hold no rows in any format, and are left out. */
+  List<ObjectStore.Entry> select(ObjectStore store) {
+    Optional<ObjectStore.Entry> named = pattern.isEmpty() ? store.find(base) : Optional.empty();
+    if (named.isPresent() && named.get().size() > 0) {
+      return List.of(named.get());
+    }
+    boolean endsInSlash = table.location().endsWith("/");
+    Optional<List<ObjectStore.Entry>> listed =
+        store.list(base, new LocationPattern(pattern, table.hadoop(), endsInSlash));
+    if (listed.isEmpty() && named.isEmpty()) {
+      throw notFound(store, "does not exist. Check its spelling: upper and lower case differ");
+    }
+    List<ObjectStore.Entry> files = withData(listed);
+    if (files.isEmpty() && listed.isPresent()) {
+      requireNoDataInSubfolders(store);
+      if (listed.get().isEmpty()
+          && !pattern.isEmpty()
+          && !pattern.equals(List.of(LocationPattern.ANY_DEPTH))) {
+        throw notFound(store, "matches no file. Check its spelling: upper and lower case differ");
+      }
+    }
+    return files;
+  }
+
+  private void requireNoDataInSubfolders(ObjectStore store) {
+    List<String> deeper = new ArrayList<>(pattern);
+    deeper.add(Math.max(0, pattern.size() - 1), LocationPattern.ANY_DEPTH);
+    List<ObjectStore.Entry> unread =
+        withData(store.list(base, new LocationPattern(deeper, true, false)));
+    if (!unread.isEmpty()) {
+      throw notFound(
+          store,
+          "has data only in subfolders, such as %s. To read subfolders, end LOCATION with /**"
+              .formatted(store.describe(unread.get(0).key())));
+    }
+  }
+
+  private static List<ObjectStore.Entry> withData(Optional<List<ObjectStore.Entry>> listed) {
+    return listed.orElse(List.of()).stream().filter(file -> file.size() > 0).toList();
+  }
+
+  private SluiceException notFound(ObjectStore store, String problem) {
+    return new SluiceException(
+        ErrorCode.SOURCE_NOT_FOUND,
+        "The location of %s, %s, %s."
+            .formatted(
+                table.name(), store.describe(Keys.join(base, String.join("/", pattern))), problem));
+  }
+}

@@ -1,0 +1,145 @@
+package dev.sluice.store;
+
+import com.azure.core.credential.AzureSasCredential;
+import com.azure.core.http.HttpClient;
+import com.azure.core.http.HttpPipelineCallContext;
+import com.azure.core.http.HttpPipelinePosition;
+import com.azure.core.http.jdk.httpclient.JdkHttpClientBuilder;
+import com.azure.core.http.policy.HttpPipelineSyncPolicy;
+import com.azure.storage.blob.BlobContainerClient;
+import com.azure.storage.blob.BlobContainerClientBuilder;
+import com.azure.storage.common.StorageSharedKeyCredential;
+import com.azure.storage.common.policy.RequestRetryOptions;
+import com.azure.storage.common.policy.RetryPolicyType;
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Suppliers;
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
+import com.google.common.io.BaseEncoding;
+import dev.sluice.error.ErrorCode;
+import dev.sluice.error.SluiceException;
+import java.net.URI;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.LongConsumer;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Opens Azure stores over shared connections, with only the credential that it is handed. */
+public final class AzureClients {
+  private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(3);
+  private static final Duration SILENCE_TIMEOUT = Duration.ofSeconds(10);
+  private static final int TRIES = 3;
+  private static final Duration FIRST_PAUSE = Duration.ofMillis(200);
+  private static final Duration LONGEST_PAUSE = Duration.ofSeconds(2);
+  private static final int PAGE_SIZE = 5000;
+  private static final int KEPT_CLIENTS = 256;
+  private static final Pattern TOKEN = Pattern.compile("(?:[\\w&=:.~+/,-]|%\\p{XDigit}{2})++");
+
+  private final Map<String, URI> endpoints = new HashMap<>();
+  private final int pageSize;
+  private final Supplier<HttpClient> http = Suppliers.memoize(AzureClients::newHttpClient);
+  private final Cache<Target, BlobContainerClient> clients =
+      CacheBuilder.newBuilder().maximumSize(KEPT_CLIENTS).build();
+
+  private record Target(
+      StoreLocation.Azure account, String container, @Nullable StoreCredential credential) {}
+
+  /** An endpoint given for an account's blob or dfs host serves both. */
+  public AzureClients(Map<String, URI> endpoints) {
+    this(endpoints, PAGE_SIZE);
+  }
+
+  AzureClients(Map<String, URI> endpoints, int pageSize) {
+    this.pageSize = pageSize;
+    endpoints.forEach(
+        (host, url) ->
+            this.endpoints.put(host.toLowerCase(Locale.ROOT).replace(".dfs.", ".blob."), url));
+  }
+
+  /**
+   * The whole account as a store, whose keys begin with a container.
+   *
+   * @param fetched told of every byte read
+   */
+  public ObjectStore open(
+      StoreLocation.Azure account, @Nullable StoreCredential credential, LongConsumer fetched) {
+    return new AzureStore(
+        account.host(),
+        credential,
+        container ->
+            clients
+                .asMap()
+                .computeIfAbsent(new Target(account, container, credential), this::build),
+        pageSize,
+        fetched);
+  }
+
+  private static HttpClient newHttpClient() {
+    return new JdkHttpClientBuilder()
+        .connectionTimeout(CONNECT_TIMEOUT)
+        .responseTimeout(SILENCE_TIMEOUT)
+        .readTimeout(SILENCE_TIMEOUT)
+        .build();
+  }
+
+  private BlobContainerClient build(Target target) {
+    BlobContainerClientBuilder builder =
+        new BlobContainerClientBuilder()
+            .endpoint("https://" + target.account().host())
+            .containerName(target.container())
+            .httpClient(http.get())
+            .retryOptions(
+                new RequestRetryOptions(
+                    RetryPolicyType.EXPONENTIAL, TRIES, null, FIRST_PAUSE, LONGEST_PAUSE, null));
+    URI endpoint = endpoints.get(target.account().host());
+    if (endpoint != null) {
+      builder.addPolicy(new Reroute(endpoint));
+    }
+    // Malformed secrets are caught here, because the client library would quote them.
+    if (target.credential() instanceof StoreCredential.AccountKey key) {
+      require(
+          BaseEncoding.base64().canDecode(key.key()) && !key.key().startsWith("="),
+          "an account key, which is Base64. For a SAS token, use IDENTITY = 'SHARED ACCESS SIGNATURE'");
+      builder.credential(new StorageSharedKeyCredential(target.account().account(), key.key()));
+    } else if (target.credential() instanceof StoreCredential.Signature signature) {
+      require(
+          TOKEN.matcher(signature.token()).matches() && ("&" + signature.token()).contains("&sig="),
+          "a SAS token. Give the part of the URL after the question mark");
+      builder.credential(new AzureSasCredential(signature.token()));
+    }
+    return builder.buildClient();
+  }
+
+  private static void require(boolean wellFormed, String expected) {
+    if (!wellFormed) {
+      throw new SluiceException(
+          ErrorCode.SOURCE_DENIED, "The credential's SECRET is not %s.".formatted(expected));
+    }
+  }
+
+  /**
+   * Sends requests to another endpoint, before they are signed. Given such an endpoint directly,
+   * the client library guesses from its host name which part of the path is the account.
+   */
+  private static final class Reroute extends HttpPipelineSyncPolicy {
+    private final String base;
+
+    Reroute(URI endpoint) {
+      base = CharMatcher.is('/').trimTrailingFrom(endpoint.toString());
+    }
+
+    @Override
+    protected void beforeSendingRequest(HttpPipelineCallContext call) {
+      call.getHttpRequest().setUrl(base + call.getHttpRequest().getUrl().getFile());
+    }
+
+    @Override
+    public HttpPipelinePosition getPipelinePosition() {
+      return HttpPipelinePosition.PER_CALL;
+    }
+  }
+}
