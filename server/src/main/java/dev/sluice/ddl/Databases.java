@@ -37,9 +37,7 @@ final class Databases {
 
   static void alter(Definition.Alter alter, DefinitionContext context) {
     Names names = new Names(context);
-    boolean current =
-        alter.name().name().equalsIgnoreCase("CURRENT")
-            && names.find(alter.kind(), alter.name()).isEmpty();
+    boolean current = alter.name().name().equals(Definition.Alter.CURRENT_DATABASE);
     Database old =
         current ? names.database() : (Database) names.require(alter.kind(), alter.name());
     Options options = new Options("ALTER DATABASE", alter.options(), OPTIONS);
@@ -75,6 +73,11 @@ final class Databases {
   private static Database define(
       Header header, Options options, Collation collation, Map<String, String> recorded) {
     options.refuseValues(CACHING, List.of("ON"), "Results are not cached.");
+    for (String name : SIZING) {
+      if (options.find(name).filter(option -> option.value().isEmpty()).isPresent()) {
+        throw options.error(name, name + " needs a value.");
+      }
+    }
     for (String name : SWITCHES) {
       options.choice(name, List.of("ON", "OFF"));
     }

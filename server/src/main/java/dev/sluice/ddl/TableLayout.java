@@ -18,16 +18,17 @@ final class TableLayout {
   private static final String DISTRIBUTION = "DISTRIBUTION";
   private static final String HEAP = "HEAP";
   private static final String COLUMNSTORE = "CLUSTERED COLUMNSTORE INDEX";
+  private static final String ORDERED = COLUMNSTORE + " ORDER";
   private static final String INDEX = "CLUSTERED INDEX";
   private static final String PARTITION = "PARTITION";
   private static final List<String> OPTIONS =
-      List.of(DISTRIBUTION, HEAP, COLUMNSTORE, INDEX, PARTITION);
+      List.of(DISTRIBUTION, HEAP, COLUMNSTORE, ORDERED, INDEX, PARTITION);
 
   /** How each option that names columns begins, up to its opening parenthesis. */
   private static final Map<String, List<String>> OPENINGS =
       Map.of(
           DISTRIBUTION, List.of("hash", "("),
-          COLUMNSTORE, List.of("order", "("),
+          ORDERED, List.of("("),
           INDEX, List.of("("),
           PARTITION, List.of("("));
 
@@ -36,6 +37,7 @@ final class TableLayout {
           DISTRIBUTION, "DISTRIBUTION = ROUND_ROBIN, REPLICATE or HASH(column, ...)",
           HEAP, "HEAP alone",
           COLUMNSTORE, "CLUSTERED COLUMNSTORE INDEX [ORDER (column, ...)]",
+          ORDERED, "ORDER (column, ...)",
           INDEX, "CLUSTERED INDEX (column, ...)",
           PARTITION, "PARTITION (column RANGE [LEFT | RIGHT] FOR VALUES (value, ...))");
 
@@ -50,7 +52,8 @@ final class TableLayout {
   /** Checks the options against the table's columns, and gives them as written. */
   static Map<String, String> check(List<Option> given, List<Column> columns) {
     Options options = new Options("CREATE TABLE", given, OPTIONS);
-    List<String> structures = Stream.of(HEAP, COLUMNSTORE, INDEX).filter(options::has).toList();
+    List<String> structures =
+        Stream.of(HEAP, COLUMNSTORE, ORDERED, INDEX).filter(options::has).toList();
     if (structures.size() > 1) {
       throw options.error(
           structures.get(1),

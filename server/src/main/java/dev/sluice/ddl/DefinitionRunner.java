@@ -1,0 +1,98 @@
+package dev.sluice.ddl;
+
+import dev.sluice.catalog.CatalogObject;
+import dev.sluice.catalog.Database;
+import dev.sluice.catalog.Schema;
+import dev.sluice.error.ErrorCode;
+import dev.sluice.error.SluiceException;
+import dev.sluice.security.Keyring;
+import dev.sluice.sql.ast.Definition;
+import dev.sluice.sql.ast.ObjectKind;
+import dev.sluice.sql.ast.ObjectName;
+
+/** Applies a definition to the session's catalog edit, wholly or not at all. Thread-safe. */
+public final class DefinitionRunner {
+  private final MasterKeys masterKeys;
+  private final Credentials credentials;
+  private final ExternalTableDefinitions externalTables;
+
+  public DefinitionRunner(Keyring keyring, ExternalTables externalTables) {
+    this.masterKeys = new MasterKeys(keyring);
+    this.credentials = new Credentials(keyring);
+    this.externalTables = new ExternalTableDefinitions(externalTables);
+  }
+
+  public void run(Definition definition, DefinitionContext context) {
+    context.edit().atomically(() -> apply(definition, context));
+  }
+
+  private void apply(Definition definition, DefinitionContext context) {
+    if (definition instanceof Definition.Create create) {
+      at(create.name(), () -> create(create, context));
+    } else if (definition instanceof Definition.Alter alter) {
+      at(alter.name(), () -> alter(alter, context));
+    } else if (definition instanceof Definition.DefineView view) {
+      at(view.name(), () -> Views.define(view, context));
+    } else if (definition instanceof Definition.Drop drop) {
+      drop.names().forEach(name -> at(name, () -> drop(drop, name, context)));
+    } else {
+      masterKeys.run((Definition.MasterKeyCommand) definition, context);
+    }
+  }
+
+  private void create(Definition.Create create, DefinitionContext context) {
+    switch (create.kind()) {
+      case DATABASE -> Databases.create(create, context);
+      case SCHEMA -> Schemas.create(create, context);
+      case TABLE -> LocalTables.create(create, context);
+      case DATABASE_SCOPED_CREDENTIAL -> credentials.create(create, context);
+      case EXTERNAL_DATA_SOURCE -> DataSources.create(create, context);
+      case EXTERNAL_FILE_FORMAT -> FileFormats.create(create, context);
+      case EXTERNAL_TABLE -> externalTables.create(create, context);
+      case VIEW, EXTERNAL_SCHEMA -> throw unsupported("CREATE", create.kind());
+    }
+  }
+
+  private void alter(Definition.Alter alter, DefinitionContext context) {
+    switch (alter.kind()) {
+      case DATABASE -> Databases.alter(alter, context);
+      case DATABASE_SCOPED_CREDENTIAL -> credentials.alter(alter, context);
+      case EXTERNAL_DATA_SOURCE -> DataSources.alter(alter, context);
+      case EXTERNAL_FILE_FORMAT -> FileFormats.alter(alter, context);
+      case EXTERNAL_TABLE -> externalTables.alter(alter, context);
+      case SCHEMA, TABLE, VIEW, EXTERNAL_SCHEMA -> throw unsupported("ALTER", alter.kind());
+    }
+  }
+
+  private static void drop(Definition.Drop drop, ObjectName name, DefinitionContext context) {
+    if (drop.kind() == ObjectKind.EXTERNAL_SCHEMA) {
+      throw unsupported("DROP", drop.kind());
+    }
+    Names names = new Names(context);
+    if (drop.ifExists() && names.find(drop.kind(), name).isEmpty()) {
+      return;
+    }
+    CatalogObject object = names.require(drop.kind(), name);
+    if (object instanceof Database database) {
+      Databases.drop(database, context);
+    } else if (object instanceof Schema schema) {
+      Schemas.drop(schema, context);
+    } else {
+      context.edit().remove(object);
+    }
+  }
+
+  /** A failure without a place of its own is placed at the object's name. */
+  private static void at(ObjectName name, Runnable step) {
+    try {
+      step.run();
+    } catch (SluiceException e) {
+      throw e.at(name.position());
+    }
+  }
+
+  private static SluiceException unsupported(String verb, ObjectKind kind) {
+    return new SluiceException(
+        ErrorCode.NOT_SUPPORTED, "%s %s is not supported.".formatted(verb, kind.sql()));
+  }
+}
