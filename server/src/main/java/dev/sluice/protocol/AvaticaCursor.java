@@ -68,9 +68,12 @@ final class AvaticaCursor implements AutoCloseable {
       // A script that creates what it uses cannot be described while it runs.
       columns = List.of();
     }
-    return columns.isEmpty()
-        ? requireNonNull(await(outcome, Duration.ofDays(365)))
-        : new Outcome(0, columns);
+    Outcome result = columns.isEmpty() ? null : new Outcome(0, columns);
+    // A count has no frames to poll for.
+    while (result == null) {
+      result = await(outcome, PATIENCE);
+    }
+    return result;
   }
 
   /** The frame at an offset. Asking twice gives the same frame, or the same failure. */

@@ -101,17 +101,18 @@ final class AvaticaSession implements AutoCloseable {
     return new Meta.StatementHandle(id, statement.id(), AvaticaValues.signature(sql, description));
   }
 
-  /** Answers a metadata call, whose statement the client never learns that it should close. */
+  /** Answers a metadata call. The client closes the statement along with the result. */
   Service.ResultSetResponse list(MetadataQuery query) {
     AvaticaStatement statement = newStatement();
-    statement.disposeAfterRows();
+
     List<Parameter> parameters =
         query.parameters().stream().map(name -> new Parameter(name, null)).toList();
-    Service.ResultSetResponse result = statement.execute(query.sql(), parameters, 0, 0);
-    if (result.firstFrame.done) {
+    try {
+      return statement.execute(query.sql(), parameters, 0, 0);
+    } catch (RuntimeException e) {
       closeStatement(statement.id());
+      throw e;
     }
-    return result;
   }
 
   AvaticaStatement statement(int statementId) {
@@ -123,7 +124,7 @@ final class AvaticaSession implements AutoCloseable {
   }
 
   void reapIdleCursors() {
-    statements.values().removeIf(AvaticaStatement::reapIfIdle);
+    statements.values().forEach(AvaticaStatement::reapIfIdle);
   }
 
   @Override

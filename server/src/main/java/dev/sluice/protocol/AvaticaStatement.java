@@ -26,7 +26,7 @@ final class AvaticaStatement implements AutoCloseable {
   private final Activity activity;
   private volatile @Nullable String preparedSql;
   private volatile long preparedMaxRows;
-  private volatile boolean disposable;
+
   private final AtomicReference<@Nullable AvaticaCursor> cursor = new AtomicReference<>();
 
   AvaticaStatement(
@@ -47,11 +47,6 @@ final class AvaticaStatement implements AutoCloseable {
     preparedMaxRows = maxRows;
   }
 
-  /** Lets the reaper take the statement along with its cursor. */
-  void disposeAfterRows() {
-    disposable = true;
-  }
-
   String preparedSql() {
     String sql = preparedSql;
     if (sql == null) {
@@ -68,6 +63,7 @@ final class AvaticaStatement implements AutoCloseable {
       String sql, List<Parameter> parameters, long maxRows, int frameRows) {
     return activity.during(
         () -> {
+          replaceCursor(null);
           AvaticaCursor started = new AvaticaCursor(start(sql, parameters, maxRows), workers);
           replaceCursor(started);
           AvaticaCursor.Outcome outcome = started.begin(() -> session.describe(sql).columns());
@@ -78,7 +74,13 @@ final class AvaticaStatement implements AutoCloseable {
           Meta.Signature signature =
               AvaticaValues.signature(sql, new Description(List.of(), outcome.columns()));
           return new Service.ResultSetResponse(
-              connectionId, id, disposable, signature, started.fetch(0, frameRows), -1, null);
+              connectionId,
+              id,
+              /* ownStatement= */ true,
+              signature,
+              started.fetch(0, frameRows),
+              -1,
+              null);
         });
   }
 
@@ -97,13 +99,11 @@ final class AvaticaStatement implements AutoCloseable {
                 .fetch(offset, frameRows));
   }
 
-  /** Frees an abandoned cursor, and tells whether the statement should go too. */
-  boolean reapIfIdle() {
-    boolean idle = activity.isIdleFor(Activity.CURSOR_IDLE_LIMIT);
-    if (idle) {
+  /** Frees an abandoned cursor. The statement can still be run again. */
+  void reapIfIdle() {
+    if (activity.isIdleFor(Activity.CURSOR_IDLE_LIMIT)) {
       close();
     }
-    return idle && disposable;
   }
 
   @Override

@@ -35,6 +35,8 @@ import org.jspecify.annotations.Nullable;
  * type, and counts time in milliseconds.
  */
 final class AvaticaValues {
+  private static final int MILLI_DIGITS = 3;
+
   private AvaticaValues() {}
 
   static Meta.Signature signature(String sql, Description description) {
@@ -67,6 +69,8 @@ final class AvaticaValues {
   private static ColumnMetaData column(int ordinal, ColumnInfo column) {
     WireType type = readableType(column.type());
     int jdbcType = type == WireType.BIT ? Types.BOOLEAN : type.jdbcType();
+    // Avatica takes a time's precision for the digits of a second to show.
+    boolean hasSeconds = jdbcType == Types.TIME || jdbcType == Types.TIMESTAMP;
     return new ColumnMetaData(
         ordinal,
         /* autoIncrement= */ false,
@@ -79,7 +83,7 @@ final class AvaticaValues {
         column.label(),
         column.label(),
         column.origin().schema,
-        column.precision(),
+        hasSeconds ? Math.min(column.scale(), MILLI_DIGITS) : column.precision(),
         column.scale(),
         column.origin().table,
         column.origin().database,

@@ -1,0 +1,123 @@
+package dev.sluice.protocol;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.sluice.error.SluiceException;
+import dev.sluice.wire.Protocol;
+import java.io.IOException;
+import java.net.Socket;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import org.junit.jupiter.api.Test;
+
+class FaultTest extends EndpointFixture {
+  @Test
+  void aSmallQueryAndABatchAreOneRoundTripEach() throws Exception {
+    try (LossyProxy proxy = new LossyProxy(endpoint.port(), 0);
+        Connection connection = connect(proxy.port())) {
+      proxy.requests.set(0);
+      try (PreparedStatement query = connection.prepareStatement("numbers 10");
+          ResultSet rows = query.executeQuery()) {
+        assertThat(rows.next()).isTrue();
+      }
+      try (Statement batch = connection.createStatement()) {
+        batch.addBatch("insert");
+        batch.addBatch("insert");
+        batch.executeBatch();
+      }
+      assertThat(proxy.requests.get()).isEqualTo(2);
+    }
+  }
+
+  @Test
+  void lostRepliesRepeatNothingAndLoseNothing() throws Exception {
+    try (LossyProxy proxy = new LossyProxy(endpoint.port(), 0.2);
+        Connection connection = connect(proxy.port())) {
+      Statement statement = connection.createStatement();
+      for (int i = 0; i < 300; i++) {
+        assertThat(statement.executeUpdate("insert")).isEqualTo(1);
+      }
+      statement.setFetchSize(1000);
+      assertThat(readNumbers(statement.executeQuery("numbers 100000"))).isEqualTo(100_000);
+      assertThat(sessions.inserts).hasValue(300);
+      assertThat(proxy.cuts.get()).isGreaterThan(30);
+    }
+  }
+
+  @Test
+  void givesUpOnALinkThatStaysBroken() throws Exception {
+    try (LossyProxy proxy = new LossyProxy(endpoint.port(), 0);
+        Connection connection = connect(proxy.port())) {
+      proxy.loseEverything();
+      assertState("08006", () -> connection.createStatement().execute("insert"));
+      assertThat(sessions.inserts).hasValue(1);
+      assertThat(connection.isClosed()).isTrue();
+    }
+  }
+
+  @Test
+  void aRestartIsALostConnectionAndNotAShortResult() throws SQLException {
+    Connection pooled = connect();
+    ResultSet rows = connect().createStatement().executeQuery("numbers 10000000");
+    int port = endpoint.port();
+    endpoint.close();
+    assertThat(sessions.openSessions).hasValue(0);
+    assertState("08001", () -> connect(port));
+    endpoint = HttpEndpoint.start(sessions, "127.0.0.1", port);
+    assertState("08003", () -> readNumbers(rows));
+    assertThat(pooled.isValid(0)).isFalse();
+  }
+
+  @Test
+  void aPortInUseIsAClearError() {
+    assertThatThrownBy(() -> HttpEndpoint.start(sessions, "127.0.0.1", endpoint.port()))
+        .isInstanceOf(SluiceException.class)
+        .hasMessageStartingWith("Cannot listen on 127.0.0.1:" + endpoint.port());
+  }
+
+  @Test
+  void answersHealthChecksAndRefusesNonsense() throws Exception {
+    assertThat(send(request("/health").GET()).statusCode()).isEqualTo(200);
+    assertThat(send(request("/other").GET()).statusCode()).isEqualTo(404);
+    assertThat(post(Protocol.PATH, "\1\4\177")).contains("malformed");
+    assertThat(post(Protocol.PATH, "\77")).contains("protocol 63");
+    assertThat(post("/", "{\"hunter2"))
+        .contains("not in Avatica's protocol")
+        .doesNotContain("hunter2", "Exception");
+    assertThat(post("/", "{\"request\":\"openConnection\",\"connectionId\":\"1\"}"))
+        .contains("unguessable");
+  }
+
+  @Test
+  void refusesAnOversizedBodyBeforeReadingIt() throws IOException {
+    try (Socket socket = new Socket("127.0.0.1", endpoint.port())) {
+      socket
+          .getOutputStream()
+          .write(
+              "POST / HTTP/1.1\r\nHost: x\r\nContent-Length: 999999999\r\n\r\n".getBytes(US_ASCII));
+      assertThat(new String(socket.getInputStream().readNBytes(12), US_ASCII))
+          .isEqualTo("HTTP/1.1 413");
+    }
+  }
+
+  private HttpRequest.Builder request(String path) {
+    return HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + endpoint.port() + path));
+  }
+
+  private String post(String path, String body) throws Exception {
+    return send(request(path).POST(HttpRequest.BodyPublishers.ofString(body))).body();
+  }
+
+  private static HttpResponse<String> send(HttpRequest.Builder request) throws Exception {
+    return HttpClient.newHttpClient().send(request.build(), HttpResponse.BodyHandlers.ofString());
+  }
+}
