@@ -48,7 +48,7 @@ final class HttpLink {
     Socket open = socket;
     (open == null ? connect(timeoutMillis) : open)
         .getOutputStream()
-        .write(message.array(), 0, message.limit());
+        .write(message.array(), message.arrayOffset(), message.limit());
   }
 
   byte[] receive(int timeoutMillis) throws IOException {

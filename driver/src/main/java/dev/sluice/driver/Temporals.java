@@ -12,6 +12,7 @@ import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
+import java.time.temporal.ChronoField;
 import java.util.Calendar;
 import java.util.GregorianCalendar;
 import java.util.Locale;
@@ -81,7 +82,7 @@ final class Temporals {
     LocalDateTime fields = toLocalDateTime(parsed, Timestamp.class);
     Timestamp timestamp =
         zone == null ? Timestamp.valueOf(fields) : new Timestamp(millis(fields, zone));
-    timestamp.setNanos(fields.getNano());
+    timestamp.setNanos(fields.get(ChronoField.NANO_OF_SECOND));
     return timestamp;
   }
 

@@ -43,7 +43,7 @@ final class PackedLongs {
     int width = widthOf(values, count);
     ByteBuffer target = out.writeByte(width).reserve(width * count);
     byte[] data = target.array();
-    int start = target.position();
+    int start = target.arrayOffset() + target.position();
     for (int i = 0; width > 0 && i < count; i++) {
       if (width == Byte.BYTES) {
         data[start + i] = (byte) values[i];
@@ -55,7 +55,7 @@ final class PackedLongs {
         LONGS.set(data, start + i * Long.BYTES, values[i]);
       }
     }
-    target.position(start + width * count);
+    target.position(target.position() + width * count);
   }
 
   private static int widthOf(long[] values, int count) {

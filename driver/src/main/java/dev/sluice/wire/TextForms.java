@@ -5,6 +5,7 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoField;
 import java.util.Locale;
 import java.util.UUID;
 
@@ -58,7 +59,7 @@ public final class TextForms {
     if (scale == ANY_SCALE) {
       return DateTimeFormatter.ISO_LOCAL_TIME.format(time);
     }
-    String digits = Integer.toString(time.getNano());
+    String digits = Integer.toString(time.get(ChronoField.NANO_OF_SECOND));
     String fraction = "0".repeat(NANO_DIGITS - digits.length()) + digits;
     return SECONDS.format(time) + (scale == 0 ? "" : "." + fraction.substring(0, scale));
   }
