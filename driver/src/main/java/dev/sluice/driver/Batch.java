@@ -49,6 +49,9 @@ final class Batch {
           counts[done++] = ((Step.Count) step).rows;
         }
       }
+      if (done < size) {
+        throw Errors.misuse("The statement was closed while its batch ran.");
+      }
       return counts;
     } catch (SQLException e) {
       BatchUpdateException failure =

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes every SQLException, of the subclass that JDBC gives its SQLSTATE. */
 final class Errors {
-  private static final int CANCELLED_NUMBER = 60041;
+  static final Failure CANCELLED = new Failure(60041, "HY008", "The statement was cancelled.");
 
   private Errors() {}
 
@@ -66,10 +66,6 @@ final class Errors {
   /** The call is not allowed in the object's present state. */
   static SQLException misuse(String message) {
     return of(message, "HY010");
-  }
-
-  static SQLException cancelled() {
-    return of("The statement was cancelled.", "HY008", CANCELLED_NUMBER);
   }
 
   static <T> T required(@Nullable T argument, String name) throws SQLException {

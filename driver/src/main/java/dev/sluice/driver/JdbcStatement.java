@@ -242,6 +242,8 @@ public class JdbcStatement extends StatementSettings {
       }
       total += ((Step.Count) step).rows;
     }
+    // A close from another thread may have taken some of the counts.
+    checkOpen();
     updateCount = total;
     return total;
   }

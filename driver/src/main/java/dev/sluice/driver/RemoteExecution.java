@@ -118,7 +118,7 @@ final class RemoteExecution implements RowSource {
   public void checkNotCancelled() throws SQLException {
     if (cancelled) {
       release();
-      throw Errors.cancelled();
+      throw Errors.of(Errors.CANCELLED);
     }
   }
 
@@ -166,6 +166,10 @@ final class RemoteExecution implements RowSource {
     try {
       steps.clear();
       reading = null;
+      if (cancelled) {
+        // The thread that ran the script must not take an empty queue for success.
+        steps.add(new Step.Failed(Errors.CANCELLED));
+      }
       if (!serverIsDone) {
         serverIsDone = true;
         tell(Operation.RELEASE);
