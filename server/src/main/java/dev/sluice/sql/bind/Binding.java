@@ -1,0 +1,101 @@
+package dev.sluice.sql.bind;
+
+import dev.sluice.catalog.Catalog;
+import dev.sluice.error.ErrorCode;
+import dev.sluice.error.SluiceException;
+import dev.sluice.sql.algebra.Plans;
+import dev.sluice.sql.expr.OuterRow;
+import dev.sluice.sql.function.FunctionContext;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.function.IntFunction;
+import java.util.function.Supplier;
+import org.apache.calcite.plan.RelOptCluster;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlNode;
+
+/** What all parts of one statement share while it is bound. */
+final class Binding {
+  /** Views and CTEs are bound again at each use, so a few that use each other twice explode. */
+  private static final int MOST_EXPANSIONS = 2000;
+
+  private static final int DEEPEST_EXPRESSION = 1000;
+  private static final int LARGEST_EXPRESSION = 200_000;
+
+  private final Catalog catalog;
+  private final FunctionContext functions;
+  private final IntFunction<RexNode> parameters;
+  private final RelOptCluster cluster = Plans.newCluster();
+  private final Set<Integer> openViews = new HashSet<>();
+  private int outerRows;
+  private int expansions;
+  private int depth;
+
+  Binding(Catalog catalog, FunctionContext functions, IntFunction<RexNode> parameters) {
+    this.catalog = catalog;
+    this.functions = functions;
+    this.parameters = parameters;
+  }
+
+  Catalog catalog() {
+    return catalog;
+  }
+
+  FunctionContext functions() {
+    return functions;
+  }
+
+  RelOptCluster cluster() {
+    return cluster;
+  }
+
+  RexNode parameter(int index) {
+    return parameters.apply(index);
+  }
+
+  OuterRow newOuterRow() {
+    return new OuterRow(++outerRows);
+  }
+
+  /** The views whose text is being bound, by id. */
+  Set<Integer> openViews() {
+    return openViews;
+  }
+
+  void countExpansion() {
+    if (++expansions > MOST_EXPANSIONS) {
+      throw new SluiceException(
+          ErrorCode.LIMIT_EXCEEDED,
+          "The statement uses views and CTEs more than %s times, counting their use of each other. Store a step in a table."
+              .formatted(MOST_EXPANSIONS));
+    }
+  }
+
+  /** CASE x, BETWEEN and their kin name a value twice, so nesting them doubles it at each level. */
+  RexNode limitSize(RexNode expression) {
+    if (expression.nodeCount() > LARGEST_EXPRESSION) {
+      throw new SluiceException(
+          ErrorCode.LIMIT_EXCEEDED,
+          "An expression has more than %s parts when written out. Split it up."
+              .formatted(LARGEST_EXPRESSION));
+    }
+    return expression;
+  }
+
+  /** Binds a node one level down, and gives any failure the node's place. */
+  <T> T descend(SqlNode node, Supplier<T> step) {
+    try {
+      if (++depth > DEEPEST_EXPRESSION) {
+        throw new SluiceException(
+            ErrorCode.LIMIT_EXCEEDED,
+            "The statement nests more than %s operations. Split it up."
+                .formatted(DEEPEST_EXPRESSION));
+      }
+      return step.get();
+    } catch (SluiceException e) {
+      throw Nodes.place(e, node);
+    } finally {
+      depth--;
+    }
+  }
+}

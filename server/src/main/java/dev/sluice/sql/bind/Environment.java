@@ -1,0 +1,49 @@
+package dev.sluice.sql.bind;
+
+import com.google.common.collect.ImmutableMap;
+import dev.sluice.catalog.Scope;
+import dev.sluice.sql.expr.Keys;
+import java.util.Optional;
+import org.apache.calcite.sql.SqlWithItem;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the names in a query can refer to, besides its own FROM clause.
+ *
+ * @param scope the default database and schema
+ * @param enclosing the query around a subquery
+ * @param commonTables by lower-case name
+ */
+record Environment(
+    Binding binding,
+    Scope scope,
+    @Nullable Closure enclosing,
+    ImmutableMap<String, CommonTable> commonTables) {
+
+  /** A CTE, with the environment in which it was defined. */
+  record CommonTable(SqlWithItem definition, Environment environment) {}
+
+  Keys keys() {
+    return binding.functions().keys();
+  }
+
+  Environment inside(Closure closure) {
+    return new Environment(binding, scope, closure, commonTables);
+  }
+
+  Environment with(SqlWithItem item) {
+    CommonTable table = new CommonTable(item, new Environment(binding, scope, null, commonTables));
+    return new Environment(
+        binding,
+        scope,
+        enclosing,
+        ImmutableMap.<String, CommonTable>builder()
+            .putAll(commonTables)
+            .put(Nodes.fold(item.name.getSimple()), table)
+            .buildKeepingLast());
+  }
+
+  Optional<CommonTable> commonTable(String name) {
+    return Optional.ofNullable(commonTables.get(Nodes.fold(name)));
+  }
+}

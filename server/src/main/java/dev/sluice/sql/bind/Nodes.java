@@ -1,0 +1,58 @@
+package dev.sluice.sql.bind;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sluice.error.ErrorCode;
+import dev.sluice.error.Position;
+import dev.sluice.error.SluiceException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Locale;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.jspecify.annotations.Nullable;
+
+/** Small helpers on parsed nodes. */
+final class Nodes {
+  private Nodes() {}
+
+  static SluiceException place(SluiceException failure, SqlNode node) {
+    SqlParserPos position = node.getParserPosition();
+    return position.getLineNum() > 0
+        ? failure.at(new Position(position.getLineNum(), position.getColumnNum()))
+        : failure;
+  }
+
+  static SluiceException error(SqlNode node, ErrorCode code, String message) {
+    return place(new SluiceException(code, message), node);
+  }
+
+  static SluiceException unsupported(SqlNode node, String what) {
+    return error(node, ErrorCode.NOT_SUPPORTED, what + " is not supported.");
+  }
+
+  static String fold(String name) {
+    return name.toLowerCase(Locale.ROOT);
+  }
+
+  static List<String> simpleNames(List<? extends @Nullable SqlNode> identifiers) {
+    return identifiers.stream()
+        .map(name -> ((SqlIdentifier) requireNonNull(name)).getSimple())
+        .toList();
+  }
+
+  /** The operands of a chain such as {@code a OR b OR c}, without a level of recursion for each. */
+  static List<SqlNode> chain(SqlCall call) {
+    Deque<SqlNode> operands = new ArrayDeque<>();
+    SqlNode rest = call;
+    while (rest instanceof SqlCall link && link.getOperator().equals(call.getOperator())) {
+      operands.addFirst(link.operand(1));
+      rest = link.operand(0);
+    }
+    operands.addFirst(rest);
+    return List.copyOf(operands);
+  }
+}

@@ -1,0 +1,123 @@
+package dev.sluice.sql.bind;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.ListMultimap;
+import dev.sluice.error.ErrorCode;
+import dev.sluice.error.SluiceException;
+import dev.sluice.sql.algebra.ValueRows;
+import dev.sluice.sql.expr.Rex;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.util.Util;
+import org.jspecify.annotations.Nullable;
+
+/** The columns that an expression can name: those of a FROM clause, then of the queries around. */
+final class RowScope {
+  private record Field(FromClause.Table table, BoundQuery.Output output, RexNode reference) {}
+
+  private final List<FromClause.Table> tables;
+  private final List<Field> fields = new ArrayList<>();
+  private final ListMultimap<String, Field> byName = ArrayListMultimap.create();
+  private final @Nullable Closure enclosing;
+
+  RowScope(FromClause from, Environment environment) {
+    this.tables = from.tables();
+    this.enclosing = environment.enclosing();
+    for (FromClause.Table table : tables) {
+      for (BoundQuery.Output output : table.columns()) {
+        Field field = new Field(table, output, Rex.column(from.plan(), fields.size()));
+        fields.add(field);
+        byName.put(Nodes.fold(output.name()), field);
+      }
+    }
+  }
+
+  /** A scope with no columns of its own. */
+  static RowScope empty(Environment environment) {
+    return new RowScope(
+        new FromClause(ValueRows.oneRow(environment.binding().cluster()), List.of()), environment);
+  }
+
+  RexNode resolve(List<String> name) {
+    return find(name).orElseThrow(() -> notFound(name));
+  }
+
+  Optional<RexNode> find(List<String> name) {
+    List<String> qualifier = Util.skipLast(name);
+    List<Field> matches =
+        byName.get(Nodes.fold(Iterables.getLast(name))).stream()
+            .filter(field -> field.table().isCalled(qualifier))
+            .toList();
+    if (matches.size() > 1) {
+      throw new SluiceException(
+          ErrorCode.AMBIGUOUS_COLUMN,
+          "The column name '%s' is ambiguous: it is in %s. Put the table's name or alias before it."
+              .formatted(
+                  String.join(".", name),
+                  matches.stream()
+                      .map(field -> field.table().exposedName())
+                      .collect(joining(" and "))));
+    }
+    if (matches.size() == 1) {
+      return Optional.of(matches.get(0).reference());
+    }
+    // A table of this name hides an outer one, even where only that has the column.
+    boolean hidden =
+        !qualifier.isEmpty() && tables.stream().anyMatch(table -> table.isCalled(qualifier));
+    return enclosing == null || hidden ? Optional.empty() : enclosing.find(name);
+  }
+
+  /** The columns of {@code *} or {@code table.*}. */
+  List<RexNode> expand(List<String> qualifier) {
+    List<RexNode> columns =
+        fields.stream()
+            .filter(field -> field.table().isCalled(qualifier))
+            .map(Field::reference)
+            .toList();
+    if (columns.isEmpty()) {
+      throw new SluiceException(
+          ErrorCode.OBJECT_NOT_FOUND,
+          qualifier.isEmpty()
+              ? "SELECT * needs a FROM clause."
+              : "FROM has no table called '%s'.".formatted(String.join(".", qualifier)));
+    }
+    return columns;
+  }
+
+  /** The name and origin of a value that is one of the columns. */
+  Optional<BoundQuery.Output> describe(RexNode value) {
+    return value instanceof RexInputRef column && column.getIndex() < fields.size()
+        ? Optional.of(fields.get(column.getIndex()).output())
+        : Optional.empty();
+  }
+
+  private SluiceException notFound(List<String> name) {
+    List<String> qualifier = Util.skipLast(name);
+    List<String> known =
+        fields.stream()
+            .filter(field -> field.table().isCalled(qualifier))
+            .map(field -> field.output().name())
+            .toList();
+    String advice;
+    if (known.isEmpty()) {
+      advice =
+          qualifier.isEmpty()
+              ? "Text needs single quotes."
+              : "No table in scope is called '%s'.".formatted(String.join(".", qualifier));
+    } else {
+      advice =
+          "The columns are: "
+              + String.join(", ", Iterables.limit(known, 20))
+              + (known.size() > 20 ? ", ..." : ".");
+    }
+    return new SluiceException(
+        ErrorCode.COLUMN_NOT_FOUND,
+        "Invalid column name '%s'. %s".formatted(String.join(".", name), advice));
+  }
+}

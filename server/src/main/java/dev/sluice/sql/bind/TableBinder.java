@@ -1,0 +1,233 @@
+package dev.sluice.sql.bind;
+
+import com.google.common.base.Strings;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Iterables;
+import dev.sluice.catalog.Catalog;
+import dev.sluice.catalog.Database;
+import dev.sluice.catalog.Header;
+import dev.sluice.catalog.LocalTable;
+import dev.sluice.catalog.Relation;
+import dev.sluice.catalog.Schema;
+import dev.sluice.catalog.Scope;
+import dev.sluice.catalog.View;
+import dev.sluice.error.ErrorCode;
+import dev.sluice.error.Position;
+import dev.sluice.error.SluiceException;
+import dev.sluice.sql.algebra.NamedTable;
+import dev.sluice.sql.algebra.Plans;
+import dev.sluice.sql.ast.ObjectName;
+import dev.sluice.sql.expr.Conversions;
+import dev.sluice.sql.expr.Rex;
+import dev.sluice.sql.parse.TSqlParser;
+import dev.sluice.system.SystemViews;
+import dev.sluice.type.Column;
+import dev.sluice.type.DataType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.logical.LogicalTableScan;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlJoin;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlUtil;
+import org.apache.calcite.sql.SqlWithItem;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.jspecify.annotations.Nullable;
+
+/** Resolves a name in FROM: to a CTE, a system view, a table or a view. */
+final class TableBinder {
+  private final Environment environment;
+  private final Catalog catalog;
+
+  TableBinder(Environment environment) {
+    this.environment = environment;
+    this.catalog = environment.binding().catalog();
+  }
+
+  FromClause bind(SqlIdentifier identifier) {
+    List<String> parts = identifier.names;
+    if (parts.size() > 3) {
+      throw Nodes.unsupported(identifier, "A name with a server part");
+    }
+    Optional<Environment.CommonTable> common =
+        parts.size() == 1 ? environment.commonTable(parts.get(0)) : Optional.empty();
+    if (common.isPresent()) {
+      return FromClause.of(commonTable(common.get()), parts);
+    }
+    SqlParserPos position = identifier.getParserPosition();
+    ObjectName name =
+        new ObjectName(
+            part(parts, 3),
+            part(parts, 2),
+            Iterables.getLast(parts),
+            new Position(position.getLineNum(), position.getColumnNum()));
+    return systemView(name)
+        .or(() -> catalog.findRelation(name, environment.scope()).map(this::relation))
+        .orElseThrow(() -> notFound(name));
+  }
+
+  static SluiceException notFound(ObjectName name) {
+    return new SluiceException(
+            ErrorCode.OBJECT_NOT_FOUND,
+            "Invalid object name '%s'. INFORMATION_SCHEMA.TABLES lists the tables and views."
+                .formatted(name))
+        .at(name.position());
+  }
+
+  private static @Nullable String part(List<String> parts, int fromEnd) {
+    return parts.size() < fromEnd ? null : Strings.emptyToNull(parts.get(parts.size() - fromEnd));
+  }
+
+  private BoundQuery commonTable(Environment.CommonTable table) {
+    environment.binding().countExpansion();
+    SqlWithItem item = table.definition();
+    if (mentions(item.query, item.name.getSimple())
+        && table.environment().commonTable(item.name.getSimple()).isEmpty()) {
+      throw Nodes.unsupported(item.name, "A CTE that refers to itself");
+    }
+    BoundQuery query = QueryBinder.bind(item.query, table.environment());
+    return item.columnList == null
+        ? query
+        : query.renamed(Nodes.simpleNames(item.columnList), item.name.getSimple());
+  }
+
+  /** Whether a FROM clause anywhere in the node has this one-part name. */
+  private static boolean mentions(@Nullable SqlNode node, String table) {
+    if (node instanceof SqlSelect select && names(select.getFrom(), table)) {
+      return true;
+    }
+    List<? extends @Nullable SqlNode> children =
+        node instanceof SqlCall call
+            ? call.getOperandList()
+            : node instanceof SqlNodeList list ? list : List.of();
+    return children.stream().anyMatch(child -> mentions(child, table));
+  }
+
+  private static boolean names(@Nullable SqlNode from, String table) {
+    if (from instanceof SqlJoin join) {
+      return names(join.getLeft(), table) || names(join.getRight(), table);
+    }
+    SqlNode source = from == null ? null : SqlUtil.stripAs(from);
+    return source instanceof SqlIdentifier name
+        && name.isSimple()
+        && name.getSimple().equalsIgnoreCase(table);
+  }
+
+  private Optional<FromClause> systemView(ObjectName name) {
+    String schema = name.schema() == null ? environment.scope().schema() : name.schema();
+    Optional<Database> database =
+        name.database() == null
+            ? Optional.of(catalog.get(Database.class, environment.scope().databaseId()))
+            : catalog.find(Database.class, Header.NO_PARENT, name.database());
+    return SystemViews.find(schema, name.name())
+        .flatMap(
+            view ->
+                database.map(
+                    home -> {
+                      List<String> path = List.of(home.name(), view.schema(), view.name());
+                      return named(
+                          scan(path, view.columns(), new NamedTable.Computed(view, home.id())),
+                          path,
+                          view.columns(),
+                          true);
+                    }));
+  }
+
+  private FromClause relation(Relation relation) {
+    Schema schema = catalog.schemaOf(relation);
+    Database database = catalog.databaseOf(schema);
+    List<String> path = List.of(database.name(), schema.name(), relation.name());
+    RelNode plan;
+    if (relation instanceof View view) {
+      plan = view(view, new Scope(database.id(), schema.name()));
+    } else {
+      // Nothing stops an outside source from holding a NULL, so no plan may count on NOT NULL
+      // there.
+      List<Column> columns =
+          relation instanceof LocalTable
+              ? relation.columns()
+              : relation.columns().stream()
+                  .map(column -> new Column(column.name(), column.type(), true))
+                  .toList();
+      plan = scan(path, columns, new NamedTable.Stored(relation));
+    }
+    return named(plan, path, relation.columns(), relation instanceof LocalTable);
+  }
+
+  private RelNode scan(List<String> path, List<Column> columns, NamedTable.Content content) {
+    NamedTable table = new NamedTable(path.get(1) + "." + path.get(2), columns, content);
+    return LogicalTableScan.create(environment.binding().cluster(), table, List.of());
+  }
+
+  private static FromClause named(
+      RelNode plan, List<String> path, List<Column> columns, boolean lengthIsEnforced) {
+    List<BoundQuery.Output> outputs =
+        columns.stream()
+            .map(
+                column ->
+                    new BoundQuery.Output(
+                        column.name(),
+                        new BoundQuery.Origin(
+                            path.get(0),
+                            path.get(1),
+                            path.get(2),
+                            column.name(),
+                            lengthIsEnforced)))
+            .toList();
+    return FromClause.of(new BoundQuery(plan, outputs), path);
+  }
+
+  private RelNode view(View view, Scope home) {
+    Binding binding = environment.binding();
+    binding.countExpansion();
+    if (!binding.openViews().add(view.id())) {
+      throw new SluiceException(ErrorCode.INVALID_QUERY, "It refers to itself.");
+    }
+    try {
+      Environment inside = new Environment(binding, home, null, ImmutableMap.of());
+      return definedColumns(view, QueryBinder.bind(TSqlParser.parseQuery(view.query()), inside));
+    } catch (SluiceException e) {
+      // The position lies in the view's text, which the client does not have.
+      String problem =
+          e.problem().startsWith("The view ")
+              ? e.problem()
+              : "The view %s cannot be read: %s".formatted(view.name(), e.problem());
+      throw new SluiceException(e.code(), problem, e);
+    } finally {
+      binding.openViews().remove(view.id());
+    }
+  }
+
+  /** A table under SELECT * may have been defined anew, with other columns. */
+  private static RelNode definedColumns(View view, BoundQuery query) {
+    List<String> now = query.names().stream().map(Nodes::fold).toList();
+    List<String> then = view.queryColumns().stream().map(Nodes::fold).toList();
+    List<RexNode> columns = new ArrayList<>();
+    for (int i = 0; i < then.size(); i++) {
+      String name = then.get(i);
+      int index = now.equals(then) ? i : now.indexOf(name);
+      if (index < 0 || (!now.equals(then) && index != now.lastIndexOf(name))) {
+        throw new SluiceException(
+            ErrorCode.COLUMN_NOT_FOUND,
+            "Its column '%s' is gone from the tables under it. Define it again with ALTER VIEW."
+                .formatted(view.columns().get(i).name()));
+      }
+      RexNode column = Rex.column(query.plan(), index);
+      DataType type = Rex.type(column);
+      // A constant has the collation of the view's database, not of the caller's.
+      columns.add(
+          Conversions.implicit(
+              column,
+              type.kind().isText() && type.collation() == null
+                  ? type.withCollation(view.columns().get(i).type().collation())
+                  : type));
+    }
+    return Plans.project(query.plan(), columns, view.columns().stream().map(Column::name).toList());
+  }
+}

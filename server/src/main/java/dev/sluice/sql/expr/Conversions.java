@@ -1,0 +1,122 @@
+package dev.sluice.sql.expr;
+
+import dev.sluice.error.ErrorCode;
+import dev.sluice.error.SluiceException;
+import dev.sluice.sql.type.TypeRules;
+import dev.sluice.type.Column;
+import dev.sluice.type.DataType;
+import dev.sluice.type.TypeKind;
+import java.util.List;
+import java.util.Optional;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexNode;
+
+/** Converts an expression to a type: where two meet, by CAST, or on the way into a column. */
+public final class Conversions {
+  /** Converts to the call's type. It never shortens text. */
+  public static final ScalarOperator CONVERT =
+      ScalarOperator.of("CONVERT", call -> ConversionSql.template(call, false));
+
+  private static final ScalarOperator TRY_CONVERT =
+      ScalarOperator.of("TRY_CONVERT", call -> ConversionSql.template(call, true));
+
+  private static final ScalarOperator NULLABLE = ScalarOperator.of("NULLABLE", "$0");
+
+  private Conversions() {}
+
+  /** The type in which these values meet. */
+  public static DataType commonType(List<RexNode> values) {
+    DataType type =
+        values.stream()
+            .filter(value -> !Rex.isUntyped(value))
+            .map(Rex::type)
+            .reduce(TypeRules::common)
+            .orElse(DataType.INT);
+    return type.kind().isText() ? type.withCollation(Collations.of(values)) : type;
+  }
+
+  /** All values in their common type. They stay untyped if all are. */
+  public static List<RexNode> unify(List<RexNode> values) {
+    return implicit(values, commonType(values));
+  }
+
+  public static List<RexNode> implicit(List<RexNode> values, DataType type) {
+    return values.stream().map(value -> implicit(value, type)).toList();
+  }
+
+  public static RexNode implicit(RexNode value, DataType type) {
+    return convert(value, type, false);
+  }
+
+  /** The value under a type that differs only in allowing NULL, as Calcite's checks demand. */
+  public static RexNode retype(RexNode value, RelDataType type) {
+    return value.getType().equals(type)
+        ? value
+        : Rex.BUILDER.makeCall(type, NULLABLE, List.of(value));
+  }
+
+  /** The value as varchar or nvarchar, whole, with the padding of a char. */
+  public static RexNode toText(RexNode value) {
+    DataType from = Rex.type(value);
+    int length =
+        Rex.isUntyped(value)
+            ? DataType.longestLength(TypeKind.VARCHAR)
+            : ConversionSql.textLength(from);
+    TypeKind kind = from.kind().isNational() ? TypeKind.NVARCHAR : TypeKind.VARCHAR;
+    return implicit(value, TypeRules.sized(kind, length).withCollation(from.collation()));
+  }
+
+  /** CAST and CONVERT, or their TRY_ forms. */
+  public static RexNode explicit(RexNode value, DataType type, boolean tolerant) {
+    DataType from = Rex.type(value);
+    if (Rex.isUntyped(value) || !(type.kind().isText() || type.kind().isBinary())) {
+      return convert(value, type, tolerant);
+    }
+    DataType target = type.kind().isText() ? type.withCollation(from.collation()) : type;
+    return Lengths.cut(convert(value, target, tolerant), from.kind(), tolerant);
+  }
+
+  /**
+   * The value as it is stored in a column: an error if it is too long, or NULL where none may be.
+   */
+  public static RexNode assign(RexNode value, Column column, String table) {
+    String place = "column '%s' of %s".formatted(column.name(), table);
+    return Lengths.fit(implicit(value, column.type()), column.nullable(), place);
+  }
+
+  private static RexNode convert(RexNode value, DataType type, boolean tolerant) {
+    if (Rex.isUntyped(value)) {
+      UnboundParameter.infer(value, type);
+      return Literals.nullOf(type);
+    }
+    DataType from = Rex.type(value);
+    if (from.equals(type)) {
+      return value;
+    }
+    if (!ConversionSql.isPossible(from.kind(), type.kind())) {
+      throw new SluiceException(
+          ErrorCode.TYPE_MISMATCH,
+          "A value of type %s does not convert to %s.".formatted(from, type));
+    }
+    Optional<RexNode> folded = ConstantConversion.of(value, type);
+    if (folded.isPresent()) {
+      return folded.get();
+    }
+    boolean nullable = tolerant || value.getType().isNullable();
+    RexNode converted = Rex.call(tolerant ? TRY_CONVERT : CONVERT, type, nullable, List.of(value));
+    if (mayLeaveRange(from, type)) {
+      ScalarOperator check = tolerant ? TemporalSql.IN_RANGE_OR_NULL : TemporalSql.IN_RANGE;
+      return Rex.call(check, type, converted);
+    }
+    return converted;
+  }
+
+  private static boolean mayLeaveRange(DataType from, DataType to) {
+    TypeKind kind = to.kind();
+    if (from.kind().isText() || !(kind.isTimestamp() || kind == TypeKind.DATETIMEOFFSET)) {
+      return false;
+    }
+    boolean narrower = kind == TypeKind.DATETIME || kind == TypeKind.SMALLDATETIME;
+    return narrower || !TemporalSql.isLossless(from, to);
+  }
+}

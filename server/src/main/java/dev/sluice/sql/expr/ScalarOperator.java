@@ -1,0 +1,59 @@
+package dev.sluice.sql.expr;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.sql.SqlFunction;
+import org.apache.calcite.sql.SqlFunctionCategory;
+import org.apache.calcite.sql.SqlKind;
+
+/**
+ * An operation with T-SQL's meaning, and the engine SQL that gives that meaning.
+ *
+ * <p>In a template, {@code $0}, {@code $1} and so on stand for the operands, each of which is
+ * evaluated once however often it is named. The printer casts the result to the call's type. Users'
+ * text never goes into a template: it is an operand.
+ */
+public final class ScalarOperator extends SqlFunction {
+  private final Function<RexCall, String> template;
+  private final boolean deterministic;
+
+  private ScalarOperator(String name, Function<RexCall, String> template, boolean deterministic) {
+    super(name, SqlKind.OTHER_FUNCTION, null, null, null, SqlFunctionCategory.SYSTEM);
+    this.template = template;
+    this.deterministic = deterministic;
+  }
+
+  /** The name identifies the operator, so no two may share one. */
+  public static ScalarOperator of(String name, String template) {
+    return of(name, call -> template);
+  }
+
+  /** An operator whose template depends on the types or constants of the call. */
+  public static ScalarOperator of(String name, Function<RexCall, String> template) {
+    return new ScalarOperator(name, template, true);
+  }
+
+  /** An operator that gives another value each time. */
+  public static ScalarOperator random(String name, String template) {
+    return new ScalarOperator(name, call -> template, false);
+  }
+
+  public String template(RexCall call) {
+    return template.apply(call);
+  }
+
+  @Override
+  public boolean isDeterministic() {
+    return deterministic;
+  }
+
+  /** "$first, ..." up to the call's last operand. */
+  public static String operandsFrom(int first, RexCall call) {
+    return IntStream.range(first, call.getOperands().size())
+        .mapToObj(index -> "$" + index)
+        .collect(joining(", "));
+  }
+}

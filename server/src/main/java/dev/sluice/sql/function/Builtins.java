@@ -1,0 +1,33 @@
+package dev.sluice.sql.function;
+
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Maps;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/** Every built-in function, by name. No other name reaches the engine. */
+public final class Builtins {
+  private static final ImmutableMap<String, Builtin> BY_NAME =
+      Maps.uniqueIndex(
+          Iterables.concat(
+              TextFunctions.all(),
+              MathFunctions.all(),
+              DateFunctions.all(),
+              LogicFunctions.all(),
+              SystemFunctions.all(),
+              AggregateFunctions.all(),
+              WindowFunctions.all()),
+          Builtin::name);
+
+  private Builtins() {}
+
+  public static Optional<Builtin> find(String name) {
+    return Optional.ofNullable(BY_NAME.get(name.toUpperCase(Locale.ROOT)));
+  }
+
+  public static List<Builtin> all() {
+    return BY_NAME.values().asList();
+  }
+}

@@ -1,0 +1,109 @@
+package dev.sluice.sql.function;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.ImmutableList;
+import dev.sluice.error.ErrorCode;
+import dev.sluice.error.SluiceException;
+import dev.sluice.sql.expr.TemporalSql;
+import java.util.Arrays;
+import java.util.Locale;
+
+/** The units of DATEPART, DATEADD and DATEDIFF. Weeks begin on Sunday. */
+enum DatePart {
+  YEAR("year(@)", "yy", "yyyy"),
+  QUARTER("quarter(@)", "qq", "q"),
+  MONTH("month(@)", "mm", "m"),
+  DAYOFYEAR("dayofyear(@)", "dy", "y", "doy"),
+  DAY("day(@)", "dd", "d"),
+  WEEK("(dayofyear(@) + dayofweek(date_trunc('year', @)) + 6) // 7", "wk", "ww"),
+  ISO_WEEK("week(@)", "isowk", "isoww"),
+  WEEKDAY("dayofweek(@) + 1", "dw", "w"),
+  HOUR("hour(@)", "hh"),
+  MINUTE("minute(@)", "mi", "n"),
+  SECOND("second(@)", "ss", "s"),
+  MILLISECOND("millisecond(@) % 1000", "ms"),
+  MICROSECOND("microsecond(@) % 1000000", "mcs"),
+  NANOSECOND("microsecond(@) % 1000000 * 1000", "ns");
+
+  private final String extraction;
+  private final ImmutableList<String> abbreviations;
+
+  DatePart(String extraction, String... abbreviations) {
+    this.extraction = extraction;
+    this.abbreviations = ImmutableList.copyOf(abbreviations);
+  }
+
+  static DatePart named(String word) {
+    String lower = word.toLowerCase(Locale.ROOT);
+    return Arrays.stream(values())
+        .filter(part -> part.sqlName().equals(lower) || part.abbreviations.contains(lower))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new SluiceException(
+                    ErrorCode.INVALID_ARGUMENT,
+                    "'%s' is not a datepart. Use one of: %s."
+                        .formatted(
+                            word,
+                            Arrays.stream(values())
+                                .map(DatePart::sqlName)
+                                .collect(joining(", ")))));
+  }
+
+  String sqlName() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+
+  boolean isTimeOfDay() {
+    return compareTo(HOUR) >= 0;
+  }
+
+  /** Engine SQL for this part of a timestamp. */
+  String of(String timestamp) {
+    return extraction.replace("@", timestamp);
+  }
+
+  /** Engine SQL for an interval of so many of this unit. */
+  String interval(String count) {
+    return switch (this) {
+      case YEAR -> "to_years(" + count + ")";
+      case QUARTER -> "to_quarters(" + count + ")";
+      case MONTH -> "to_months(" + count + ")";
+      case NANOSECOND -> "to_microseconds(CAST(" + count + " / 1000 AS BIGINT))";
+      default -> "to_microseconds(CAST(" + count + " AS BIGINT) * " + micros() + ")";
+    };
+  }
+
+  /**
+   * Engine SQL that numbers the units from a fixed start, so that a difference counts boundaries.
+   */
+  String ordinal(String timestamp) {
+    String micros = "(epoch_us(" + timestamp + ") - (" + TemporalSql.YEAR_0 + "))";
+    return switch (this) {
+      case YEAR -> of(timestamp);
+      case QUARTER -> "(year(@) * 4 + quarter(@))".replace("@", timestamp);
+      case MONTH -> "(year(@) * 12 + month(@))".replace("@", timestamp);
+      // The year 0 began on a Saturday.
+      case WEEK -> "((" + micros + " // " + TemporalSql.MICROS_PER_DAY + " + 6) // 7)";
+      case NANOSECOND -> "(CAST(" + micros + " AS HUGEINT) * 1000)";
+      default -> "(" + micros + " // " + micros() + ")";
+    };
+  }
+
+  private long micros() {
+    return switch (this) {
+      case WEEK -> 7 * TemporalSql.MICROS_PER_DAY;
+      case DAYOFYEAR, DAY, WEEKDAY -> TemporalSql.MICROS_PER_DAY;
+      case HOUR -> 60 * TemporalSql.MICROS_PER_MINUTE;
+      case MINUTE -> TemporalSql.MICROS_PER_MINUTE;
+      case SECOND -> 1_000_000;
+      case MILLISECOND -> 1000;
+      case MICROSECOND -> 1;
+      default ->
+          throw new SluiceException(
+              ErrorCode.INVALID_ARGUMENT,
+              sqlName() + " can be read with DATEPART, but not added or counted. Use week.");
+    };
+  }
+}
