@@ -1,6 +1,9 @@
 package dev.sluice.session;
 
+import com.google.common.collect.Streams;
+import dev.sluice.sql.bind.BoundQuery;
 import dev.sluice.type.Column;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,4 +13,18 @@ import org.jspecify.annotations.Nullable;
  */
 public record ResultColumn(Column column, @Nullable Origin origin) {
   public record Origin(String database, String schema, String table, String column) {}
+
+  static List<ResultColumn> of(BoundQuery query) {
+    return Streams.zip(query.columns().stream(), query.outputs().stream(), ResultColumn::of)
+        .toList();
+  }
+
+  private static ResultColumn of(Column column, BoundQuery.Output output) {
+    BoundQuery.Origin from = output.origin();
+    return new ResultColumn(
+        column,
+        from == null
+            ? null
+            : new Origin(from.database(), from.schema(), from.table(), from.column()));
+  }
 }

@@ -1,0 +1,106 @@
+package dev.sluice.engine;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.sluice.error.ErrorCode;
+import dev.sluice.error.SluiceException;
+import dev.sluice.sql.expr.EngineSql;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Properties;
+import org.duckdb.DuckDBConnection;
+import org.duckdb.DuckDBDriver;
+
+/** The engine's one database, which holds the catalog and the local tables. */
+public final class Engine implements AutoCloseable {
+  private final DuckDBConnection root;
+  private final ScanFunction scans = new ScanFunction();
+
+  /**
+   * How the engine is confined.
+   *
+   * @param readable the folders that it may read files from
+   */
+  public record Settings(
+      Path databaseFile, Path spillFolder, List<Path> readable, long memoryBytes) {}
+
+  private Engine(DuckDBConnection root) {
+    this.root = root;
+  }
+
+  public static Engine open(Settings settings) {
+    String file = settings.databaseFile().toString();
+    if (file.contains(";")) {
+      throw new SluiceException(
+          ErrorCode.DATA_FOLDER,
+          "The data folder's path may not hold a semicolon. Choose another with --data.");
+    }
+    Properties properties = new Properties();
+    properties.setProperty("autoinstall_known_extensions", "false");
+    properties.setProperty("autoload_known_extensions", "false");
+    try {
+      Engine engine =
+          new Engine(
+              (DuckDBConnection)
+                  requireNonNull(new DuckDBDriver().connect("jdbc:duckdb:" + file, properties)));
+      engine.configure(settings);
+      return engine;
+    } catch (SQLException e) {
+      throw new SluiceException(
+          ErrorCode.DATA_FOLDER,
+          "Cannot open the database %s: %s".formatted(file, e.getMessage()),
+          e);
+    }
+  }
+
+  /** A connection of its own, for one transaction or one cursor. */
+  public EngineConnection connect() {
+    try {
+      return new EngineConnection(root.duplicate(), scans);
+    } catch (SQLException e) {
+      throw EngineErrors.translate(e);
+    }
+  }
+
+  @Override
+  public void close() {
+    try {
+      root.close();
+    } catch (SQLException e) {
+      throw EngineErrors.translate(e);
+    }
+  }
+
+  private void configure(Settings settings) throws SQLException {
+    HostFunctions.register(root);
+    scans.register(root);
+    String readable =
+        settings.readable().stream()
+            .map(folder -> EngineSql.string(folder.toString()))
+            .collect(joining(", ", "[", "]"));
+    List<String> assignments =
+        List.of(
+            "memory_limit = '" + settings.memoryBytes() + "B'",
+            "temp_directory = " + EngineSql.string(settings.spillFolder().toString()),
+            "TimeZone = 'UTC'",
+            "Calendar = 'gregorian'",
+            "ieee_floating_point_ops = false",
+            "max_expression_depth = 4000",
+            // It would tell versions of a file apart by modification time alone.
+            "enable_external_file_cache = false",
+            "allowed_directories = " + readable,
+            "enable_external_access = false",
+            // These two belong to a connection, so each must be able to set them.
+            "allowed_configs = ['enable_progress_bar', 'enable_progress_bar_print']",
+            "lock_configuration = true");
+    try (Statement statement = root.createStatement()) {
+      for (String assignment : assignments) {
+        statement.execute("SET GLOBAL " + assignment);
+      }
+      statement.execute("CREATE SCHEMA IF NOT EXISTS " + StoredTables.SCHEMA);
+    }
+  }
+}

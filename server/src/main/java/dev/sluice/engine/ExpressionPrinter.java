@@ -1,0 +1,196 @@
+package dev.sluice.engine;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Multiset;
+import dev.sluice.sql.algebra.Plans;
+import dev.sluice.sql.expr.Comparisons;
+import dev.sluice.sql.expr.EngineSql;
+import dev.sluice.sql.expr.Like;
+import dev.sluice.sql.expr.Literals;
+import dev.sluice.sql.expr.OuterRow;
+import dev.sluice.sql.expr.Rex;
+import dev.sluice.sql.expr.ScalarOperator;
+import dev.sluice.sql.expr.Subquery;
+import dev.sluice.sql.function.AggregateOperator;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.calcite.rel.RelFieldCollation;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexOver;
+import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.rex.RexWindow;
+import org.apache.calcite.rex.RexWindowBound;
+import org.apache.calcite.sql.SqlOperator;
+
+/** Prints the expressions of one plan step. Each comes out closed, and of its declared type. */
+final class ExpressionPrinter {
+  private static final Pattern PLACEHOLDER = Pattern.compile("\\$(\\d+)");
+
+  /** A longer operand is not repeated, or nested calls would grow exponentially. */
+  private static final int LONGEST_REPEATED = 200;
+
+  private final PlanPrinter plan;
+  private final List<String> columns;
+
+  ExpressionPrinter(PlanPrinter plan, List<String> columns) {
+    this.plan = plan;
+    this.columns = columns;
+  }
+
+  static String sortKey(
+      String sql, RelFieldCollation.Direction direction, RelFieldCollation.NullDirection nulls) {
+    return sql + (direction.isDescending() ? " DESC" : "") + " NULLS " + nulls;
+  }
+
+  List<String> all(List<RexNode> nodes) {
+    return nodes.stream().map(this::of).toList();
+  }
+
+  String of(RexNode node) {
+    if (node instanceof RexInputRef column) {
+      return columns.get(column.getIndex());
+    }
+    if (node instanceof RexLiteral literal) {
+      return EngineSql.literal(Literals.value(literal), Rex.type(literal));
+    }
+    RexCall call = (RexCall) node;
+    SqlOperator operator = call.getOperator();
+    List<String> operands = all(call.getOperands());
+    if (call instanceof RexOver over) {
+      return EngineSql.cast(window(over, operands), Rex.type(call));
+    }
+    if (operator instanceof ScalarOperator scalar) {
+      String sql = fill(scalar.template(call), call.getOperands(), operands);
+      // The engine recognises a condition only without a cast around it.
+      return operator.equals(Comparisons.IN) || operator.equals(Like.STANDARD)
+          ? "(" + sql + ")"
+          : EngineSql.cast(sql, Rex.type(call));
+    }
+    if (operator instanceof OuterRow.Value value) {
+      return plan.outerValue(value);
+    }
+    if (operator instanceof Subquery subquery) {
+      return subquery(subquery, operands);
+    }
+    return standard(operator, operands);
+  }
+
+  private static String standard(SqlOperator operator, List<String> operands) {
+    return switch (operator.getKind()) {
+      case AND,
+          OR,
+          EQUALS,
+          NOT_EQUALS,
+          LESS_THAN,
+          LESS_THAN_OR_EQUAL,
+          GREATER_THAN,
+          GREATER_THAN_OR_EQUAL,
+          IS_DISTINCT_FROM,
+          IS_NOT_DISTINCT_FROM ->
+          "(" + String.join(" " + operator.getName() + " ", operands) + ")";
+      case NOT -> "(NOT " + operands.get(0) + ")";
+      case IS_NULL, IS_NOT_NULL -> "(" + operands.get(0) + " " + operator.getName() + ")";
+      case COALESCE -> "coalesce(" + String.join(", ", operands) + ")";
+      case CASE ->
+          Lists.partition(operands, 2).stream()
+              .map(
+                  pair ->
+                      pair.size() == 2
+                          ? "WHEN " + pair.get(0) + " THEN " + pair.get(1)
+                          : "ELSE " + pair.get(0))
+              .collect(joining(" ", "(CASE ", " END)"));
+      default -> throw new IllegalArgumentException("No engine SQL for " + operator);
+    };
+  }
+
+  private String subquery(Subquery subquery, List<String> operands) {
+    String query = plan.subquery(subquery, operands);
+    return switch (subquery.form()) {
+      case SCALAR -> query;
+      case EXISTS -> "(EXISTS " + query + ")";
+      case ANY ->
+          "("
+              + Iterables.getLast(operands)
+              + " "
+              + Comparisons.operator(subquery.comparison()).getName()
+              + " ANY "
+              + query
+              + ")";
+    };
+  }
+
+  private String window(RexOver over, List<String> operands) {
+    RexWindow window = over.getWindow();
+    StringBuilder sql = new StringBuilder(AggregateOperator.engineName(over.getOperator()));
+    sql.append(over.isDistinct() ? "(DISTINCT " : "(")
+        .append(String.join(", ", operands))
+        .append(") OVER (");
+    if (!window.partitionKeys.isEmpty()) {
+      sql.append("PARTITION BY ").append(String.join(", ", all(window.partitionKeys)));
+    }
+    if (!window.orderKeys.isEmpty()) {
+      sql.append(
+              window.orderKeys.stream()
+                  .map(key -> sortKey(of(key.left), key.getDirection(), key.getNullDirection()))
+                  .collect(joining(", ", " ORDER BY ", "")))
+          .append(window.isRows() ? " ROWS" : " RANGE")
+          .append(
+              " BETWEEN "
+                  + bound(window.getLowerBound())
+                  + " AND "
+                  + bound(window.getUpperBound()));
+    }
+    return sql.append(")").toString();
+  }
+
+  private static String bound(RexWindowBound bound) {
+    if (bound.isCurrentRow()) {
+      return "CURRENT ROW";
+    }
+    RexNode offset = bound.getOffset();
+    return (offset == null ? "UNBOUNDED" : Long.toString(Plans.count(offset)))
+        + (bound.isPreceding() ? " PRECEDING" : " FOLLOWING");
+  }
+
+  /** Puts operands into a template, through a lambda where one must not be written twice. */
+  private String fill(String template, List<RexNode> nodes, List<String> operands) {
+    Multiset<Integer> uses = HashMultiset.create();
+    PLACEHOLDER
+        .matcher(template)
+        .results()
+        .forEach(match -> uses.add(Integer.valueOf(match.group(1))));
+    boolean repeatsCostly =
+        uses.elementSet().stream()
+            .anyMatch(
+                i ->
+                    uses.count(i) > 1
+                        && (operands.get(i).length() > LONGEST_REPEATED
+                            || !RexUtil.isDeterministic(nodes.get(i))));
+    if (!repeatsCostly) {
+      return substitute(template, operands);
+    }
+    List<String> parameters = operands.stream().map(operand -> plan.newName("x")).toList();
+    return "invoke(lambda "
+        + String.join(", ", parameters)
+        + ": "
+        + substitute(template, parameters)
+        + ", "
+        + String.join(", ", operands)
+        + ")";
+  }
+
+  private static String substitute(String template, List<String> operands) {
+    return PLACEHOLDER
+        .matcher(template)
+        .replaceAll(
+            match -> Matcher.quoteReplacement(operands.get(Integer.parseInt(match.group(1)))));
+  }
+}

@@ -1,0 +1,261 @@
+package dev.sluice.engine;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.Streams;
+import dev.sluice.format.parquet.ColumnSource;
+import dev.sluice.plan.Read;
+import dev.sluice.sql.algebra.Apply;
+import dev.sluice.sql.algebra.Plans;
+import dev.sluice.sql.algebra.ValueRows;
+import dev.sluice.sql.expr.EngineSql;
+import dev.sluice.sql.expr.OuterRow;
+import dev.sluice.sql.expr.Subquery;
+import dev.sluice.sql.function.AggregateOperator;
+import dev.sluice.sql.type.TSqlTypeFactory;
+import dev.sluice.type.DataType;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.apache.calcite.rel.RelFieldCollation;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.SetOp;
+import org.apache.calcite.rel.core.Sort;
+
+/**
+ * Prints a placed plan as engine SQL. Each step is a sub-select whose columns get names that are
+ * unique in the statement, so no name can be captured, hidden or read as an ordinal. Joins stay
+ * side by side in one FROM, where the engine can reorder them.
+ */
+final class PlanPrinter {
+  /**
+   * A step as a FROM clause.
+   *
+   * @param where a condition still to apply, or empty
+   * @param order an ORDER BY clause over the columns that is still to apply, or empty
+   */
+  private record Block(
+      String from, List<String> columns, String where, String order, boolean isJoin) {
+    Block(String from, List<String> columns) {
+      this(from, columns, "", "", false);
+    }
+
+    String body() {
+      return " FROM " + from + (where.isEmpty() ? "" : " WHERE " + where);
+    }
+  }
+
+  private final ScanFunction.Registrations scans;
+  private final Map<OuterRow, List<String>> outerRows = new HashMap<>();
+  private int names;
+
+  PlanPrinter(ScanFunction.Registrations scans) {
+    this.scans = scans;
+  }
+
+  /** The whole statement. The function is applied to each result column. */
+  String select(RelNode plan, BiFunction<String, DataType, String> output) {
+    // Columns that only ORDER BY needs are dropped in the same SELECT that sorts.
+    boolean trims = plan instanceof Project project && project.getInput() instanceof Sort;
+    Block block = print(trims ? plan.getInput(0) : plan);
+    List<String> values =
+        trims ? expressions(block).all(((Project) plan).getProjects()) : block.columns();
+    String list =
+        Streams.zip(
+                values.stream(), TSqlTypeFactory.columnTypes(plan.getRowType()).stream(), output)
+            .collect(joining(", "));
+    return "SELECT " + list + block.body() + block.order();
+  }
+
+  /** A subquery, in which the outer row's values are these expressions. */
+  String subquery(Subquery subquery, List<String> captured) {
+    outerRows.put(subquery.outerRow(), captured);
+    Block block = print(subquery.query());
+    return "(SELECT " + String.join(", ", block.columns()) + block.body() + ")";
+  }
+
+  String outerValue(OuterRow.Value value) {
+    return requireNonNull(outerRows.get(value.row())).get(value.index());
+  }
+
+  String newName(String prefix) {
+    return prefix + ++names;
+  }
+
+  private Block print(RelNode node) {
+    if (node instanceof Read read) {
+      return read(read);
+    }
+    if (node instanceof Filter filter) {
+      Block input = filtered(print(filter.getInput()));
+      return new Block(
+          input.from(), input.columns(), expressions(input).of(filter.getCondition()), "", false);
+    }
+    if (node instanceof Project project) {
+      Block input = print(project.getInput());
+      return derived(expressions(input).all(project.getProjects()), input.body());
+    }
+    if (node instanceof Join || node instanceof Apply) {
+      return join(node);
+    }
+    if (node instanceof Aggregate aggregate) {
+      return aggregate(aggregate);
+    }
+    if (node instanceof Sort sort) {
+      return sort(sort);
+    }
+    if (node instanceof SetOp operation) {
+      String keyword = " " + operation.kind.name() + (operation.all ? " ALL " : " ");
+      return named(
+          operation.getInputs().stream()
+              .map(this::print)
+              .map(input -> "(SELECT " + String.join(", ", input.columns()) + input.body() + ")")
+              .collect(joining(keyword, "(", ")")),
+          node.getRowType().getFieldCount());
+    }
+    ExpressionPrinter constants = new ExpressionPrinter(this, List.of());
+    return named(
+        ((ValueRows) node)
+            .rows().stream()
+                .map(row -> "(" + String.join(", ", constants.all(row)) + ")")
+                .collect(joining(", ", "(VALUES ", ")")),
+        node.getRowType().getFieldCount());
+  }
+
+  private Block read(Read read) {
+    List<DataType> types = TSqlTypeFactory.columnTypes(read.getRowType());
+    if (read.source() instanceof Read.Local local) {
+      return named(StoredTables.name(local.table()), types.size());
+    }
+    if (read.source() instanceof Read.Streamed streamed) {
+      Block raw = named(ScanFunction.NAME + "(" + scans.add(streamed.scan()) + ")", types.size());
+      return derived(
+          Streams.zip(raw.columns().stream(), types.stream(), Transport::inbound).toList(),
+          raw.body());
+    }
+    Read.Parquet parquet = (Read.Parquet) read.source();
+    Block raw =
+        named(
+            ParquetSql.files(parquet.files()),
+            1 + parquet.columns().stream().mapToInt(ColumnSource.Stored::position).max().orElse(0));
+    return derived(
+        parquet.columns().stream()
+            .map(column -> ParquetSql.value(raw.columns().get(column.position()), column))
+            .toList(),
+        raw.body());
+  }
+
+  private Block join(RelNode node) {
+    Block left = filtered(print(node.getInput(0)));
+    if (node instanceof Apply apply) {
+      outerRows.put(apply.outerRow(), expressions(left).all(apply.captured()));
+      Block inner = print(apply.getRight());
+      Block right = derived(inner.columns(), inner.body());
+      return joined(
+          left, " " + apply.joinType() + " JOIN LATERAL " + right.from() + " ON TRUE", right);
+    }
+    Join join = (Join) node;
+    Block right = filtered(print(join.getRight()));
+    String side = right.isJoin() ? "(" + right.from() + ")" : right.from();
+    if (join.getJoinType() == JoinRelType.INNER && join.getCondition().isAlwaysTrue()) {
+      return joined(left, " CROSS JOIN " + side, right);
+    }
+    String condition = expressions(joined(left, "", right)).of(join.getCondition());
+    return joined(left, " " + join.getJoinType() + " JOIN " + side + " ON " + condition, right);
+  }
+
+  private static Block joined(Block left, String clause, Block right) {
+    return new Block(
+        left.from() + clause,
+        Stream.concat(left.columns().stream(), right.columns().stream()).toList(),
+        "",
+        "",
+        true);
+  }
+
+  private Block aggregate(Aggregate aggregate) {
+    Block input = print(aggregate.getInput());
+    Function<Iterable<Integer>, String> list =
+        indexes -> Streams.stream(indexes).map(input.columns()::get).collect(joining(", "));
+    List<String> values =
+        new ArrayList<>(
+            aggregate.getGroupSet().asList().stream().map(input.columns()::get).toList());
+    for (AggregateCall call : aggregate.getAggCallList()) {
+      String sql =
+          AggregateOperator.engineName(call.getAggregation())
+              + "("
+              + (call.isDistinct() ? "DISTINCT " : "")
+              + list.apply(call.getArgList())
+              + ")";
+      values.add(EngineSql.cast(sql, TSqlTypeFactory.dataType(call.getType())));
+    }
+    String sets =
+        aggregate.getGroupSets().stream()
+            .map(set -> "(" + list.apply(set) + ")")
+            .collect(joining(", "));
+    return derived(
+        values.isEmpty() ? List.of("count()") : values,
+        input.body()
+            + (aggregate.getGroupCount() == 0 ? "" : " GROUP BY GROUPING SETS (" + sets + ")"));
+  }
+
+  /** A sort without a limit matters only at the top, so it is left for {@link #select}. */
+  private Block sort(Sort sort) {
+    Block block = print(sort.getInput());
+    if (sort.fetch != null || sort.offset != null) {
+      String limit =
+          (sort.fetch == null ? "" : " LIMIT " + Plans.count(sort.fetch))
+              + (sort.offset == null ? "" : " OFFSET " + Plans.count(sort.offset));
+      block = derived(block.columns(), block.body() + orderBy(sort, block) + limit);
+    }
+    return new Block(
+        block.from(), block.columns(), block.where(), orderBy(sort, block), block.isJoin());
+  }
+
+  private static String orderBy(Sort sort, Block block) {
+    List<RelFieldCollation> keys = sort.getCollation().getFieldCollations();
+    return keys.isEmpty()
+        ? ""
+        : keys.stream()
+            .map(
+                key ->
+                    ExpressionPrinter.sortKey(
+                        block.columns().get(key.getFieldIndex()), key.direction, key.nullDirection))
+            .collect(joining(", ", " ORDER BY ", ""));
+  }
+
+  /** The block with its condition applied. */
+  private Block filtered(Block block) {
+    return block.where().isEmpty() ? block : derived(block.columns(), block.body());
+  }
+
+  private Block derived(List<String> values, String body) {
+    // SQL has no relation without columns.
+    Block block =
+        named(
+            "(SELECT " + (values.isEmpty() ? "0" : String.join(", ", values)) + body + ")",
+            Math.max(values.size(), 1));
+    return new Block(block.from(), block.columns().subList(0, values.size()));
+  }
+
+  private Block named(String source, int width) {
+    List<String> columns = Stream.generate(() -> newName("c")).limit(width).toList();
+    return new Block(
+        source + " AS " + newName("r") + "(" + String.join(", ", columns) + ")", columns);
+  }
+
+  private ExpressionPrinter expressions(Block input) {
+    return new ExpressionPrinter(this, input.columns());
+  }
+}

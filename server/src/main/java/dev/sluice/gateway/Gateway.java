@@ -1,0 +1,137 @@
+package dev.sluice.gateway;
+
+import com.google.common.net.HostAndPort;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import com.sun.management.OperatingSystemMXBean;
+import dev.sluice.ddl.DefinitionRunner;
+import dev.sluice.ddl.ExternalTables;
+import dev.sluice.engine.Engine;
+import dev.sluice.engine.EngineConnection;
+import dev.sluice.error.ErrorCode;
+import dev.sluice.error.SluiceException;
+import dev.sluice.lake.Lake;
+import dev.sluice.lake.LakeSettings;
+import dev.sluice.protocol.HttpEndpoint;
+import dev.sluice.security.Keyring;
+import dev.sluice.security.Logins;
+import dev.sluice.session.GatewaySessions;
+import dev.sluice.session.Services;
+import dev.sluice.session.SessionFactory;
+import dev.sluice.system.RequestLog;
+import dev.sluice.transaction.Transactions;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.stream.Stream;
+
+/** A running gateway. Several can run in one process, each on its own data folder. */
+public final class Gateway implements AutoCloseable {
+  private final Deque<Runnable> stops = new ArrayDeque<>();
+  private final String host;
+  private final int port;
+
+  private Gateway(GatewaySettings settings) {
+    host = settings.host();
+    try {
+      HttpEndpoint endpoint = HttpEndpoint.start(sessions(settings), host, settings.port());
+      stops.push(endpoint::close);
+      port = endpoint.port();
+    } catch (RuntimeException e) {
+      close();
+      throw e;
+    }
+  }
+
+  /** Returns once clients can connect. */
+  public static Gateway start(GatewaySettings settings) {
+    return new Gateway(settings);
+  }
+
+  public int port() {
+    return port;
+  }
+
+  public String jdbcUrl() {
+    return "jdbc:sluice://" + HostAndPort.fromParts(host, port);
+  }
+
+  @Override
+  public synchronized void close() {
+    while (!stops.isEmpty()) {
+      stops.pop().run();
+    }
+  }
+
+  private SessionFactory sessions(GatewaySettings settings) {
+    Clock clock = Clock.systemUTC();
+    DataFolder folder = DataFolder.open(settings.dataFolder());
+    stops.push(folder::close);
+    List<Path> allowed =
+        settings.allowedDirectories().stream().map(Gateway::existingFolder).toList();
+    List<Path> readable =
+        Stream.concat(allowed.stream(), Stream.of(folder.cache(), folder.spill())).toList();
+    Engine engine =
+        Engine.open(
+            new Engine.Settings(
+                folder.database(),
+                folder.spill().resolve("engine"),
+                readable,
+                engineMemory(settings)));
+    stops.push(engine::close);
+    Transactions transactions = new Transactions(engine, clock, folder.spill());
+    Logins logins;
+    try (EngineConnection connection = engine.connect()) {
+      logins = Logins.open(folder.root(), connection.jdbc(), settings.adminPassword());
+    }
+    Lake lake =
+        new Lake(
+            new LakeSettings(
+                allowed,
+                settings.endpoints(),
+                folder.root(),
+                folder.cache(),
+                folder.spill(),
+                settings.cacheBytes()));
+    stops.push(lake::close);
+    ScheduledThreadPoolExecutor timer =
+        new ScheduledThreadPoolExecutor(
+            1, new ThreadFactoryBuilder().setDaemon(true).setNameFormat("sluice-timer").build());
+    timer.setRemoveOnCancelPolicy(true);
+    stops.push(timer::shutdownNow);
+    Keyring keyring = Keyring.open(folder.root());
+    ExternalTables externalTables = new ExternalTables(lake, keyring);
+    Services services =
+        new Services(
+            engine,
+            transactions,
+            lake,
+            externalTables,
+            new DefinitionRunner(keyring, externalTables),
+            new RequestLog(clock),
+            timer,
+            clock);
+    return new GatewaySessions(services, logins);
+  }
+
+  private static Path existingFolder(Path folder) {
+    try {
+      return folder.toRealPath();
+    } catch (IOException e) {
+      throw new SluiceException(
+          ErrorCode.INVALID_OPTION,
+          "The folder %s, given with --allow-dir, does not exist.".formatted(folder),
+          e);
+    }
+  }
+
+  private static long engineMemory(GatewaySettings settings) {
+    return settings.engineMemoryBytes() > 0
+        ? settings.engineMemoryBytes()
+        : ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize() / 2;
+  }
+}

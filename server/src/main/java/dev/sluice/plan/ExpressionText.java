@@ -1,0 +1,108 @@
+package dev.sluice.plan;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.Iterables;
+import dev.sluice.sql.expr.Comparisons;
+import dev.sluice.sql.expr.Conversions;
+import dev.sluice.sql.expr.Like;
+import dev.sluice.sql.expr.Literals;
+import dev.sluice.sql.expr.Operation;
+import dev.sluice.sql.expr.OuterRow;
+import dev.sluice.sql.expr.Rex;
+import dev.sluice.sql.expr.Subquery;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexOver;
+import org.apache.calcite.sql.SqlBinaryOperator;
+import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.SqlPostfixOperator;
+import org.apache.calcite.util.Util;
+import org.jspecify.annotations.Nullable;
+
+/** The expressions of one plan step, written for people. */
+final class ExpressionText {
+  private final List<String> columns;
+  private final Map<OuterRow, List<String>> outerRows;
+  private final List<Subquery> subqueries = new ArrayList<>();
+
+  ExpressionText(List<String> columns, Map<OuterRow, List<String>> outerRows) {
+    this.columns = columns;
+    this.outerRows = outerRows;
+  }
+
+  /** Those met so far, which the caller lists under the step. */
+  List<Subquery> subqueries() {
+    return subqueries;
+  }
+
+  String columns(List<Integer> indexes) {
+    return indexes.stream().map(columns::get).collect(joining(", "));
+  }
+
+  String of(RexNode node) {
+    if (node instanceof RexInputRef column) {
+      return columns.get(column.getIndex());
+    }
+    if (node instanceof RexLiteral literal) {
+      return literal(Literals.value(literal));
+    }
+    RexCall call = (RexCall) node;
+    SqlOperator operator = call.getOperator();
+    List<String> operands = call.getOperands().stream().map(this::of).toList();
+    if (operator instanceof OuterRow.Value value) {
+      return "outer." + requireNonNull(outerRows.get(value.row())).get(value.index());
+    }
+    if (operator instanceof Subquery subquery) {
+      return subquery(subquery, operands);
+    }
+    if (operator.equals(Conversions.CONVERT)) {
+      return "CAST(" + operands.get(0) + " AS " + Rex.type(call) + ")";
+    }
+    if (operator.equals(Comparisons.IN)) {
+      return operands.get(0) + " IN (" + String.join(", ", Util.skip(operands)) + ")";
+    }
+    if (operator instanceof SqlPostfixOperator) {
+      return operands.get(0) + " " + operator.getName();
+    }
+    if (operator instanceof SqlBinaryOperator
+        || Operation.of(call).isPresent()
+        || operator.equals(Like.STANDARD)) {
+      return "(" + String.join(" " + operator.getName() + " ", operands) + ")";
+    }
+    return operator.getName()
+        + "("
+        + String.join(", ", operands)
+        + ")"
+        + (call instanceof RexOver ? " OVER (...)" : "");
+  }
+
+  private String subquery(Subquery subquery, List<String> operands) {
+    subqueries.add(subquery);
+    outerRows.put(subquery.outerRow(), operands);
+    String name = "(subquery " + subquery.outerRow().id() + ")";
+    return switch (subquery.form()) {
+      case SCALAR -> name;
+      case EXISTS -> "EXISTS " + name;
+      case ANY -> Iterables.getLast(operands) + " " + subquery.comparison().sql + " ANY " + name;
+    };
+  }
+
+  private static String literal(@Nullable Object value) {
+    if (value instanceof byte[] bytes) {
+      return "0x" + HexFormat.of().withUpperCase().formatHex(bytes);
+    }
+    if (value == null || value instanceof Number || value instanceof Boolean) {
+      return String.valueOf(value).toUpperCase(Locale.ROOT);
+    }
+    return "'" + value.toString().replace("'", "''") + "'";
+  }
+}

@@ -1,0 +1,91 @@
+package dev.sluice.session;
+
+import dev.sluice.error.SluiceException;
+import dev.sluice.sql.ast.Script;
+import dev.sluice.sql.ast.Statement;
+import dev.sluice.sql.parse.TSqlParser;
+import dev.sluice.transaction.Transaction;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+
+/** A session on a running gateway. */
+final class GatewaySession implements Session {
+  private final Services services;
+  private final SessionState state;
+  private final Set<Execution> executions = ConcurrentHashMap.newKeySet();
+
+  GatewaySession(Services services, SessionState state) {
+    this.services = services;
+    this.state = state;
+  }
+
+  @Override
+  public Execution execute(Request request) {
+    Script script;
+    try {
+      script = TSqlParser.parse(request.sql());
+      RequestRules.check(request, script);
+    } catch (SluiceException e) {
+      services
+          .requests()
+          .begin(state.id(), state.user(), state.databaseId(), TSqlParser.redact(request.sql()))
+          .failed(e.code());
+      throw e;
+    }
+    Execution execution = new ScriptExecution(services, state, request, script, executions::remove);
+    executions.add(execution);
+    return execution;
+  }
+
+  @Override
+  public Description describe(String sql) {
+    return new Describer(state, services.clock()).describe(TSqlParser.parse(sql));
+  }
+
+  @Override
+  public State state() {
+    return state.snapshot();
+  }
+
+  @Override
+  public void setDatabase(String name) {
+    state.useDatabase(name);
+  }
+
+  @Override
+  public void setSchema(String name) {
+    state.useSchema(name);
+  }
+
+  @Override
+  public void setAutoCommit(boolean autoCommit) {
+    state.setAutoCommit(autoCommit);
+  }
+
+  @Override
+  public void setReadOnly(boolean readOnly) {
+    state.setReadOnly(readOnly);
+  }
+
+  @Override
+  public void commit() {
+    end(Statement.TransactionControl.COMMIT, Transaction::commit);
+  }
+
+  @Override
+  public void rollback() {
+    end(Statement.TransactionControl.ROLLBACK, Transaction::rollback);
+  }
+
+  @Override
+  public void close() {
+    executions.forEach(Execution::cancel);
+    executions.forEach(Execution::close);
+    state.takeTransaction().ifPresent(Transaction::rollback);
+  }
+
+  private void end(Statement.TransactionControl command, Consumer<Transaction> ending) {
+    state.takeTransaction().ifPresentOrElse(ending, () -> state.control(command));
+  }
+}

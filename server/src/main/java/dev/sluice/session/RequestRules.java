@@ -1,0 +1,43 @@
+package dev.sluice.session;
+
+import dev.sluice.error.ErrorCode;
+import dev.sluice.error.SluiceException;
+import dev.sluice.sql.ast.Definition;
+import dev.sluice.sql.ast.ParsedStatement;
+import dev.sluice.sql.ast.Script;
+import dev.sluice.sql.ast.Statement;
+
+/** What is refused before any statement of a request runs. */
+final class RequestRules {
+  private RequestRules() {}
+
+  static void check(Request request, Script script) {
+    if (request.parameters().size() != script.parameterCount()) {
+      throw new SluiceException(
+          ErrorCode.WRONG_PARAMETERS,
+          "The statement has %s parameters (?), but %s values were given. Use a PreparedStatement and set each."
+              .formatted(script.parameterCount(), request.parameters().size()));
+    }
+    for (ParsedStatement parsed : script.statements()) {
+      if (request.mayBeResent() && couldApplyTwice(parsed.statement())) {
+        throw new SluiceException(
+                ErrorCode.NOT_SUPPORTED,
+                "Stock Avatica clients resend a request whose reply was lost, so this statement could apply twice. Run it with Sluice's own driver.")
+            .at(parsed.position());
+      }
+    }
+  }
+
+  static boolean changesSomething(Statement statement) {
+    if (statement instanceof Statement.Explain explain) {
+      return explain.analyze() && changesSomething(explain.statement());
+    }
+    return statement instanceof Definition
+        || statement instanceof Statement.Insert
+        || statement instanceof Statement.CreateTableAs;
+  }
+
+  private static boolean couldApplyTwice(Statement statement) {
+    return statement instanceof Statement.Insert || statement == Statement.TransactionControl.BEGIN;
+  }
+}

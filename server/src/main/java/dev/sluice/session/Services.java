@@ -1,0 +1,21 @@
+package dev.sluice.session;
+
+import dev.sluice.ddl.DefinitionRunner;
+import dev.sluice.ddl.ExternalTables;
+import dev.sluice.engine.Engine;
+import dev.sluice.lake.Lake;
+import dev.sluice.system.RequestLog;
+import dev.sluice.transaction.Transactions;
+import java.time.Clock;
+import java.util.concurrent.ScheduledExecutorService;
+
+/** What all sessions of one gateway share. */
+public record Services(
+    Engine engine,
+    Transactions transactions,
+    Lake lake,
+    ExternalTables externalTables,
+    DefinitionRunner definitions,
+    RequestLog requests,
+    ScheduledExecutorService timer,
+    Clock clock) {}

@@ -1,0 +1,266 @@
+package dev.sluice.session;
+
+import com.google.common.base.Stopwatch;
+import dev.sluice.engine.EngineConnection;
+import dev.sluice.error.ErrorCode;
+import dev.sluice.error.Position;
+import dev.sluice.error.SluiceException;
+import dev.sluice.error.Warning;
+import dev.sluice.scan.ScanContext;
+import dev.sluice.system.RequestRecord;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The life of one statement: its entry in the request history, its cancellation and timeout, and
+ * what it holds until it ends. All its work passes through {@link #work}.
+ */
+final class StatementRun implements ScanContext {
+  private static final Logger LOG = LoggerFactory.getLogger(StatementRun.class);
+
+  /** The engine forgets an interrupt that comes just before it starts, so it is sent again. */
+  private static final Duration INTERRUPT_INTERVAL = Duration.ofMillis(20);
+
+  private final RequestRecord record;
+  private final Position position;
+  private final Duration timeout;
+  private final ScheduledExecutorService timer;
+  private final Consumer<Warning> warnings;
+  private final ReentrantLock working = new ReentrantLock();
+  private final Deque<Runnable> releases = new ArrayDeque<>();
+  private final Queue<Runnable> cancelActions = new ConcurrentLinkedQueue<>();
+  private final AtomicReference<ErrorCode> stopReason = new AtomicReference<>();
+
+  /** Guards {@link #engine}, so that no interrupt outlives the work that it was meant for. */
+  private final Object interrupting = new Object();
+
+  private @Nullable EngineConnection engine;
+  private UnaryOperator<SluiceException> explainFailure = UnaryOperator.identity();
+  private Duration worked = Duration.ZERO;
+  private volatile boolean failed;
+  private boolean closed;
+
+  StatementRun(
+      RequestRecord record,
+      Position position,
+      Duration timeout,
+      ScheduledExecutorService timer,
+      Consumer<Warning> warnings) {
+    this.record = record;
+    this.position = position;
+    this.timeout = timeout;
+    this.timer = timer;
+    this.warnings = warnings;
+  }
+
+  RequestRecord record() {
+    return record;
+  }
+
+  boolean hasFailed() {
+    return failed;
+  }
+
+  /** Does a stretch of the statement's work. A failure ends the statement. */
+  <T> T work(Supplier<T> step) {
+    working.lock();
+    Stopwatch stopwatch = Stopwatch.createStarted();
+    Future<?> alarm =
+        timeout.isZero()
+            ? null
+            : timer.schedule(
+                () -> stop(ErrorCode.TIMEOUT),
+                timeout.minus(worked).toNanos(),
+                TimeUnit.NANOSECONDS);
+    try {
+      checkCancelled();
+      if (closed) {
+        throw new SluiceException(ErrorCode.BAD_REQUEST, "The result is closed.");
+      }
+      return step.get();
+    } catch (RuntimeException | StackOverflowError | AssertionError e) {
+      throw fail(e);
+    } finally {
+      if (alarm != null) {
+        alarm.cancel(false);
+      }
+      worked = worked.plus(stopwatch.elapsed());
+      working.unlock();
+    }
+  }
+
+  /** Runs a call into the engine, which a cancel interrupts. */
+  <T> T inEngine(EngineConnection connection, Supplier<T> call) {
+    synchronized (interrupting) {
+      engine = connection;
+    }
+    try {
+      checkCancelled();
+      return call.get();
+    } finally {
+      synchronized (interrupting) {
+        engine = null;
+      }
+    }
+  }
+
+  /** Runs the action when the statement ends, before those added earlier. */
+  void onEnd(Runnable release) {
+    releases.push(release);
+  }
+
+  void explainFailuresWith(UnaryOperator<SluiceException> explanation) {
+    explainFailure = explanation;
+  }
+
+  Execution.Progress progress() {
+    synchronized (interrupting) {
+      return new Execution.Progress(
+          engine == null ? -1 : engine.percentDone(), record.bytesFetched());
+    }
+  }
+
+  void cancel() {
+    stop(ErrorCode.CANCELLED);
+  }
+
+  /** Ends the statement, first stopping any work that another thread is doing for it. */
+  void close() {
+    if (!working.tryLock()) {
+      cancel();
+      working.lock();
+    }
+    try {
+      closed = true;
+      while (!releases.isEmpty()) {
+        release(releases.pop());
+      }
+      if (stopReason.get() == null) {
+        record.completed();
+      } else {
+        record.cancelled();
+      }
+    } finally {
+      working.unlock();
+    }
+  }
+
+  @Override
+  public void checkCancelled() {
+    ErrorCode reason = stopReason.get();
+    if (reason != null) {
+      throw stopped(reason);
+    }
+  }
+
+  @Override
+  public void onCancel(Runnable action) {
+    cancelActions.add(action);
+    if (stopReason.get() != null) {
+      runCancelActions();
+    }
+  }
+
+  @Override
+  public void addBytesFetched(long bytes) {
+    record.addBytesFetched(bytes);
+  }
+
+  @Override
+  public void addSourceRows(long rows) {
+    record.addSourceRows(rows);
+  }
+
+  @Override
+  public void addRejectedRows(long rows) {
+    record.addRejectedRows(rows);
+  }
+
+  @Override
+  public void warn(Warning warning) {
+    warnings.accept(warning);
+  }
+
+  private void stop(ErrorCode reason) {
+    if (stopReason.compareAndSet(null, reason)) {
+      interruptUntilStopped();
+      runCancelActions();
+    }
+  }
+
+  private void interruptUntilStopped() {
+    synchronized (interrupting) {
+      if (engine != null) {
+        engine.interrupt();
+        var unused =
+            timer.schedule(
+                this::interruptUntilStopped, INTERRUPT_INTERVAL.toMillis(), TimeUnit.MILLISECONDS);
+      }
+    }
+  }
+
+  private void runCancelActions() {
+    Stream.generate(cancelActions::poll).takeWhile(Objects::nonNull).forEach(this::release);
+  }
+
+  private void release(Runnable action) {
+    try {
+      action.run();
+    } catch (RuntimeException e) {
+      LOG.warn("Request {} could not release something it held", record.id(), e);
+    }
+  }
+
+  private SluiceException fail(Throwable cause) {
+    ErrorCode reason = stopReason.get();
+    SluiceException failure;
+    if (reason != null) {
+      failure = stopped(reason);
+    } else if (cause instanceof SluiceException own) {
+      failure = explainFailure.apply(own).at(position);
+    } else if (cause instanceof StackOverflowError) {
+      failure =
+          new SluiceException(
+              ErrorCode.LIMIT_EXCEEDED, "The statement nests too deeply. Split it up.");
+    } else {
+      failure =
+          new SluiceException(
+              ErrorCode.INTERNAL,
+              "The gateway failed. Its log has the details, under " + record.id() + ".",
+              cause);
+    }
+    if (failure.code() == ErrorCode.INTERNAL) {
+      LOG.error("Request {} failed", record.id(), cause);
+    }
+    if (failure.code() != ErrorCode.CANCELLED) {
+      record.failed(failure.code());
+    }
+    failed = true;
+    close();
+    return failure;
+  }
+
+  private SluiceException stopped(ErrorCode reason) {
+    return new SluiceException(
+        reason,
+        reason == ErrorCode.TIMEOUT
+            ? "The statement ran past its timeout of %s s.".formatted(timeout.toSeconds())
+            : "The statement was cancelled.");
+  }
+}

@@ -1,0 +1,257 @@
+package dev.sluice.session;
+
+import com.google.common.base.Stopwatch;
+import dev.sluice.catalog.Catalog;
+import dev.sluice.catalog.CatalogEdit;
+import dev.sluice.catalog.LocalTable;
+import dev.sluice.catalog.Scope;
+import dev.sluice.ddl.DefinitionContext;
+import dev.sluice.ddl.LocalTables;
+import dev.sluice.error.ErrorCode;
+import dev.sluice.error.SluiceException;
+import dev.sluice.plan.ListScan;
+import dev.sluice.plan.PlanText;
+import dev.sluice.scan.RowBatch;
+import dev.sluice.scan.RowReader;
+import dev.sluice.scan.Scan;
+import dev.sluice.scan.ScanContext;
+import dev.sluice.security.OpenKeys;
+import dev.sluice.sql.algebra.Plans;
+import dev.sluice.sql.ast.Definition;
+import dev.sluice.sql.ast.Identifier;
+import dev.sluice.sql.ast.Option;
+import dev.sluice.sql.ast.Statement;
+import dev.sluice.sql.bind.Binder;
+import dev.sluice.sql.bind.BoundQuery;
+import dev.sluice.sql.expr.Literals;
+import dev.sluice.sql.type.TSqlTypeFactory;
+import dev.sluice.transaction.Transaction;
+import dev.sluice.type.Column;
+import dev.sluice.type.DataType;
+import dev.sluice.type.TypeKind;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.IntFunction;
+import java.util.function.ToLongFunction;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
+
+/** Takes one parsed statement through binding, and hands it to what carries it out. */
+final class StatementRunner {
+  static final List<ResultColumn> PLAN_COLUMNS =
+      List.of(new ResultColumn(new Column("plan", DataType.nvarchar(DataType.MAX), false), null));
+
+  private final Services services;
+  private final SessionState state;
+  private final Request request;
+  private final StatementRun run;
+
+  StatementRunner(Services services, SessionState state, Request request, StatementRun run) {
+    this.services = services;
+    this.state = state;
+    this.request = request;
+    this.run = run;
+  }
+
+  Result run(Statement statement) {
+    if (RequestRules.changesSomething(statement) && state.snapshot().readOnly()) {
+      throw new SluiceException(
+          ErrorCode.TRANSACTION_STATE,
+          "The connection is read-only. Call setReadOnly(false) first.");
+    }
+    if (statement instanceof Statement.Query query) {
+      return query(query);
+    }
+    if (statement instanceof Statement.Explain explain) {
+      return explain(explain);
+    }
+    if (statement instanceof Statement.Use use) {
+      state.useDatabase(use.database().text());
+      return new Result.Count(0);
+    }
+    if (statement instanceof Statement.TransactionControl command) {
+      state.control(command);
+      return new Result.Count(0);
+    }
+    return new Result.Count(inTransaction(transaction -> change(statement, transaction)));
+  }
+
+  private Result query(Statement.Query query) {
+    apply(query.hints());
+    Catalog catalog = state.catalog();
+    BoundQuery bound = binder(catalog).query(query.query());
+    RelNode plan =
+        request.maxRows() > 0 ? Plans.limit(bound.plan(), request.maxRows()) : bound.plan();
+    RowReader rows = planRunner(catalog).query(bound.withPlan(plan).checkingLengths());
+    return new Result.Rows(ResultColumn.of(bound), new Cursor(run, rows));
+  }
+
+  private Result explain(Statement.Explain explain) {
+    Catalog catalog = state.catalog();
+    Statement subject = explain.statement();
+    if (explain.analyze() && !(subject instanceof Statement.Query)) {
+      throw new SluiceException(ErrorCode.NOT_SUPPORTED, "EXPLAIN ANALYZE takes a SELECT.");
+    }
+    RelNode plan;
+    if (subject instanceof Statement.Query query) {
+      apply(query.hints());
+      plan = binder(catalog).query(query.query()).plan();
+    } else if (subject instanceof Statement.Insert insert) {
+      plan = binder(catalog).insertedRows(insert).rows();
+    } else if (subject instanceof Statement.CreateTableAs create) {
+      plan = binder(catalog).query(create.query()).plan();
+    } else {
+      throw new SluiceException(
+          ErrorCode.NOT_SUPPORTED, "EXPLAIN takes a SELECT, an INSERT or a CREATE TABLE AS.");
+    }
+    List<String> lines = new ArrayList<>(PlanText.lines(plan, catalog));
+    if (explain.analyze()) {
+      lines.add(measure(plan, catalog));
+    }
+    Scan scan =
+        new ListScan(
+            List.of(PLAN_COLUMNS.get(0).column().type()),
+            lines.stream().map(Collections::<@Nullable Object>singletonList).toList());
+    return new Result.Rows(PLAN_COLUMNS, new Cursor(run, scan.start(List.of(0)).newReader()));
+  }
+
+  private String measure(RelNode plan, Catalog catalog) {
+    Stopwatch stopwatch = Stopwatch.createStarted();
+    RowReader reader = planRunner(catalog).query(plan);
+    RowBatch batch = new RowBatch(TSqlTypeFactory.columnTypes(plan.getRowType()));
+    long rows = 0;
+    for (; reader.read(batch); batch.clear()) {
+      rows += batch.size();
+    }
+    return "Returned %s rows in %s ms; fetched %s bytes from blob stores and %s rows from databases"
+        .formatted(
+            rows,
+            stopwatch.elapsed().toMillis(),
+            run.record().bytesFetched(),
+            run.record().sourceRows());
+  }
+
+  /** Runs in the session's transaction, or in one of its own that commits at the end. */
+  private long inTransaction(ToLongFunction<Transaction> change) {
+    Optional<Transaction> open = state.joinTransaction();
+    if (open.isPresent()) {
+      return change.applyAsLong(open.get());
+    }
+    Transaction own = services.transactions().begin();
+    run.onEnd(own::rollback);
+    long rows = change.applyAsLong(own);
+    run.checkCancelled();
+    own.commit();
+    return rows;
+  }
+
+  private long change(Statement statement, Transaction transaction) {
+    if (statement instanceof Statement.Insert insert) {
+      apply(insert.hints());
+      Binder.Insertion insertion = binder(transaction.catalog()).insertedRows(insert);
+      return planRunner(transaction.catalog())
+          .insert(transaction, insertion.table(), insertion.rows());
+    }
+    if (statement instanceof Statement.CreateTableAs create) {
+      return createTableAs(create, transaction);
+    }
+    return transaction.define(
+        edit -> {
+          services.definitions().run((Definition) statement, new Defining(edit));
+          return 0L;
+        });
+  }
+
+  private long createTableAs(Statement.CreateTableAs create, Transaction transaction) {
+    apply(create.hints());
+    Catalog catalog = transaction.catalog();
+    Binder binder = binder(catalog);
+    BoundQuery query = binder.query(create.query());
+    List<String> names = create.columns().stream().map(Identifier::text).toList();
+    List<Column> columns = (names.isEmpty() ? query : query.renamed(names, "The query")).columns();
+    LocalTable table =
+        transaction.define(
+            edit ->
+                LocalTables.defineTable(
+                    new Defining(edit), create.table(), columns, create.options()));
+    try {
+      return planRunner(catalog).insert(transaction, table, binder.storedRows(query, table));
+    } catch (RuntimeException e) {
+      // Otherwise the empty table could be committed.
+      transaction.doom();
+      throw e;
+    }
+  }
+
+  private void apply(List<Option> hints) {
+    String label = QueryHints.of(hints).label();
+    if (label != null) {
+      run.record().label(label);
+    }
+  }
+
+  private Binder binder(Catalog catalog) {
+    return new Binder(
+        catalog, state.scope(catalog), state.user(), services.clock().instant(), this::parameter);
+  }
+
+  private RexNode parameter(int index) {
+    Parameter parameter = request.parameters().get(index);
+    Object value = parameter.value();
+    if (value instanceof String text) {
+      return Literals.text(text, TypeKind.NVARCHAR);
+    }
+    // Clients often name a type for NULL that does not convert, so it is left to the context.
+    return value == null ? Literals.untypedNull() : Literals.of(value);
+  }
+
+  private PlanRunner planRunner(Catalog catalog) {
+    return new PlanRunner(services, state, run, catalog);
+  }
+
+  /** What DDL needs from this statement. */
+  private final class Defining implements DefinitionContext {
+    private final CatalogEdit edit;
+
+    Defining(CatalogEdit edit) {
+      this.edit = edit;
+    }
+
+    @Override
+    public CatalogEdit edit() {
+      return edit;
+    }
+
+    @Override
+    public Scope scope() {
+      return state.scope(edit.current());
+    }
+
+    @Override
+    public OpenKeys openKeys() {
+      return state.openKeys();
+    }
+
+    @Override
+    public ScanContext scanContext() {
+      return run;
+    }
+
+    @Override
+    public List<Column> describe(SqlNode query, Scope scope) {
+      IntFunction<RexNode> noParameters =
+          index -> {
+            throw new SluiceException(
+                ErrorCode.WRONG_PARAMETERS, "A view cannot hold a parameter (?).");
+          };
+      return new Binder(
+              edit.current(), scope, state.user(), services.clock().instant(), noParameters)
+          .query(query)
+          .columns();
+    }
+  }
+}
