@@ -1,0 +1,54 @@
+package dev.sluice.cli;
+
+import dev.sluice.error.SluiceException;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.sql.SQLException;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+
+/** The entry point. Exits with 0 on success, 1 on a failure and 2 on a wrong command line. */
+@Command(name = "sluice", description = "A SQL gateway over lake files and databases.")
+public final class Main {
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      scope = ScopeType.INHERIT,
+      description = "Show this help.")
+  boolean help;
+
+  private Main() {}
+
+  public static void main(String[] arguments) {
+    System.exit(run(Surroundings.ofProcess(), arguments));
+  }
+
+  static int run(Surroundings surroundings, String... arguments) {
+    return new CommandLine(new Main())
+        .addSubcommand(new ServeCommand(surroundings))
+        .addSubcommand(new SqlCommand(surroundings))
+        .addSubcommand(new DemoCommand(surroundings))
+        .setExpandAtFiles(false)
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setOut(new PrintWriter(surroundings.out()))
+        .setErr(surroundings.err())
+        .setExecutionExceptionHandler(
+            (failure, command, parsed) -> report(failure, surroundings.err()))
+        .execute(arguments);
+  }
+
+  private static int report(Exception failure, PrintWriter err) throws Exception {
+    if (failure instanceof SQLException refusal) {
+      err.println(TerminalText.message("Error", refusal.getSQLState(), refusal.getMessage()));
+    } else if (failure instanceof SluiceException known) {
+      err.println(TerminalText.message("Error", known.code().sqlState(), known.getMessage()));
+    } else if (failure instanceof IOException) {
+      err.println(TerminalText.message("Error", null, failure.toString()));
+    } else {
+      throw failure;
+    }
+    return 1;
+  }
+}

@@ -1,0 +1,121 @@
+package dev.sluice.cli;
+
+import dev.sluice.gateway.Gateway;
+import dev.sluice.gateway.GatewaySettings;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CountDownLatch;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
+
+@Command(name = "serve", description = "Run the gateway until it is stopped.", sortOptions = false)
+final class ServeCommand implements Callable<Integer> {
+  private final Surroundings surroundings;
+
+  @Spec CommandSpec command = CommandSpec.create();
+
+  @Option(
+      names = "--data",
+      paramLabel = "DIR",
+      description = "Where the catalog, local tables and cache live. Default: ${DEFAULT-VALUE}.")
+  Path dataFolder = Path.of("sluice-data");
+
+  @Option(
+      names = "--host",
+      paramLabel = "HOST",
+      description = "The loopback address to listen on. Default: ${DEFAULT-VALUE}.")
+  String host = GatewaySettings.DEFAULT_HOST;
+
+  @Option(
+      names = "--port",
+      paramLabel = "PORT",
+      description = "0 picks a free one. Default: ${DEFAULT-VALUE}.")
+  int port = GatewaySettings.DEFAULT_PORT;
+
+  @Option(
+      names = "--allow-dir",
+      paramLabel = "DIR",
+      description = "A folder whose files queries may read. Repeatable.")
+  List<Path> allowedDirectories = new ArrayList<>();
+
+  @Mixin GatewayOptions options = new GatewayOptions();
+
+  ServeCommand(Surroundings surroundings) {
+    this.surroundings = surroundings;
+  }
+
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    checkAddress();
+    GatewaySettings settings =
+        options
+            .settings(dataFolder)
+            .withAddress(host, port)
+            .withAllowedDirectories(allowedDirectories.stream().map(this::folder).toList())
+            .withAdminPassword(
+                surroundings.variable(GatewayOptions.ADMIN_PASSWORD_VARIABLE).orElse(null));
+    try (Cleanup cleanup = new Cleanup()) {
+      Gateway gateway = Gateway.start(settings);
+      cleanup.add(
+          () -> {
+            gateway.close();
+            surroundings.err().println("Sluice has stopped.");
+          });
+      announce(gateway, settings);
+      // Only a signal ends this; the cleanup then runs as a shutdown hook.
+      new CountDownLatch(1).await();
+    }
+    return 0;
+  }
+
+  private void announce(Gateway gateway, GatewaySettings settings) throws IOException {
+    Path passwordFile = GatewayOptions.passwordFile(settings);
+    String password =
+        Files.exists(passwordFile)
+            ? "in " + passwordFile
+            : "that " + GatewayOptions.ADMIN_PASSWORD_VARIABLE + " held at the first start";
+    surroundings.out().write("Sluice is ready at " + gateway.jdbcUrl() + "\n");
+    surroundings.out().write("Log in as admin, with the password " + password + "\n");
+    surroundings.out().flush();
+  }
+
+  private void checkAddress() {
+    if (port < 0 || port > 65535) {
+      throw misuse("--port must be from 0 to 65535.");
+    }
+    try {
+      if (!InetAddress.getByName(host).isLoopbackAddress()) {
+        throw misuse(
+            """
+            --host %s is not a loopback address. Sluice has no TLS yet, so passwords and rows \
+            would cross the network in the clear. Keep it on 127.0.0.1 and let other machines in \
+            through a tunnel, such as: ssh -L %d:127.0.0.1:%d THIS-MACHINE\
+            """
+                .formatted(host, port, port));
+      }
+    } catch (UnknownHostException e) {
+      throw misuse("--host " + host + " is not a known address.");
+    }
+  }
+
+  private Path folder(Path directory) {
+    if (!Files.isDirectory(directory)) {
+      throw misuse("--allow-dir " + directory + " is not a folder.");
+    }
+    return directory.toAbsolutePath();
+  }
+
+  private ParameterException misuse(String message) {
+    return new ParameterException(command.commandLine(), message);
+  }
+}
