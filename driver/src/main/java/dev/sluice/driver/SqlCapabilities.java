@@ -1,6 +1,7 @@
 package dev.sluice.driver;
 
 import dev.sluice.wire.Vocabulary;
+import dev.sluice.wire.WireType;
 import java.sql.DatabaseMetaData;
 
 /** What DatabaseMetaData says of the SQL that the server accepts. */
@@ -269,12 +270,18 @@ public abstract class SqlCapabilities extends SelfWrapper implements DatabaseMet
 
   @Override
   public boolean supportsConvert() {
-    return false;
+    return true;
   }
 
+  /** Vouches for the conversions to and from text, and between numbers. */
   @Override
   public boolean supportsConvert(int fromType, int toType) {
-    return false;
+    WireType from = Bindings.typeOf(fromType);
+    WireType to = Bindings.typeOf(toType);
+    if (from == null || to == null) {
+      return false;
+    }
+    return from == to || isText(from) || isText(to) || (isNumber(from) && isNumber(to));
   }
 
   @Override
@@ -375,5 +382,13 @@ public abstract class SqlCapabilities extends SelfWrapper implements DatabaseMet
   @Override
   public boolean allTablesAreSelectable() {
     return false;
+  }
+
+  private static boolean isText(WireType type) {
+    return type.objectClass() == String.class;
+  }
+
+  private static boolean isNumber(WireType type) {
+    return Number.class.isAssignableFrom(type.objectClass());
   }
 }

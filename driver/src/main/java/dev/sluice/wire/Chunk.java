@@ -62,7 +62,7 @@ public final class Chunk {
         return Arrays.copyOfRange(data, vector.startOf(row), vector.startOf(row + 1));
       case CHAR:
       case NCHAR:
-        return TextForms.pad(text(vector, row), column.precision());
+        return TextForms.pad(text(vector, row), column.declaredPrecision());
       case VARCHAR:
       case NVARCHAR:
         return text(vector, row);
@@ -106,7 +106,7 @@ public final class Chunk {
   }
 
   private static BigDecimal decimal(long low, long high, ColumnInfo column) {
-    if (column.precision() <= LONG_DIGITS || high == low >> (Long.SIZE - 1)) {
+    if (column.declaredPrecision() <= LONG_DIGITS || high == low >> (Long.SIZE - 1)) {
       return BigDecimal.valueOf(low, column.scale());
     }
     byte[] wide = ByteBuffer.allocate(2 * Long.BYTES).putLong(high).putLong(low).array();

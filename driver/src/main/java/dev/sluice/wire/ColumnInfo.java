@@ -39,6 +39,10 @@ public final class ColumnInfo {
     return type;
   }
 
+  int declaredPrecision() {
+    return declaredPrecision;
+  }
+
   /** Digits of a number, bytes of binary, and otherwise characters. */
   public int precision() {
     int fraction = scale == 0 ? 0 : 1 + scale;
