@@ -14,6 +14,7 @@ import org.apache.calcite.rex.RexWindowBound;
 import org.apache.calcite.rex.RexWindowBounds;
 import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlWindow;
 
@@ -113,6 +114,8 @@ final class Windows implements Accumulator {
           ErrorCode.INVALID_QUERY,
           "PRECEDING and FOLLOWING take UNBOUNDED, or with ROWS a whole number.");
     }
-    return RexWindowBounds.create(node, count);
+    return node.getKind() == SqlKind.PRECEDING
+        ? RexWindowBounds.preceding(count)
+        : RexWindowBounds.following(count);
   }
 }

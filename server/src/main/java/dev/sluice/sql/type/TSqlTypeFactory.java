@@ -7,6 +7,7 @@ import dev.sluice.type.DataType;
 import java.nio.charset.Charset;
 import java.util.List;
 import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.sql.SqlCollation;
 import org.apache.calcite.sql.type.SqlTypeFactoryImpl;
 import org.apache.calcite.sql.type.SqlTypeMappingRule;
 import org.apache.calcite.sql.type.SqlTypeName;
@@ -83,6 +84,15 @@ public final class TSqlTypeFactory extends SqlTypeFactoryImpl {
     return type instanceof NamedType named
         ? create(named.dataType(), nullable)
         : super.enforceTypeWithNullability(type, nullable);
+  }
+
+  /** Our text types have one character set, and carry their own collation. */
+  @Override
+  public RelDataType createTypeWithCharsetAndCollation(
+      RelDataType type, Charset charset, SqlCollation collation) {
+    return type instanceof NamedType
+        ? type
+        : super.createTypeWithCharsetAndCollation(type, charset, collation);
   }
 
   /** The binder has converted whatever meets to one type, so only nullability is left to merge. */
