@@ -36,9 +36,6 @@ final class Columns {
 
   /** Columns that come from a query or a file. */
   static List<Column> derived(List<Column> columns, Database database) {
-    if (columns.isEmpty()) {
-      throw new SluiceException(ErrorCode.INVALID_QUERY, "A table needs at least one column.");
-    }
     Set<String> seen = new HashSet<>();
     return columns.stream().map(column -> check(column, seen, database)).toList();
   }
@@ -61,11 +58,6 @@ final class Columns {
           "There are two columns named %s. Rename one.".formatted(column.name()));
     }
     DataType type = column.type();
-    if (!type.kind().isText() && type.collation() != null) {
-      throw new SluiceException(
-          ErrorCode.INVALID_QUERY,
-          "COLLATE applies to text, and column %s is %s.".formatted(column.name(), type));
-    }
     return type.kind().isText() && type.collation() == null
         ? new Column(column.name(), type.withCollation(database.collation()), column.nullable())
         : column;

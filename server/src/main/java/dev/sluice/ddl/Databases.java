@@ -8,6 +8,7 @@ import dev.sluice.catalog.Schema;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
 import dev.sluice.sql.ast.Definition;
+import dev.sluice.sql.ast.Option;
 import dev.sluice.type.Collation;
 import java.util.List;
 import java.util.Map;
@@ -82,10 +83,7 @@ final class Databases {
       options.choice(name, List.of("ON", "OFF"));
     }
     Collation chosen =
-        options
-            .identifier(COLLATE)
-            .map(option -> options.checking(COLLATE, () -> Collation.named(option.value())))
-            .orElse(collation);
+        options.identifier(COLLATE).map(Option::value).map(Collation::named).orElse(collation);
     return new Database(header, chosen, options.recorded(recorded, RECORDED));
   }
 }

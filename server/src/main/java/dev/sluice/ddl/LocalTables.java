@@ -3,7 +3,6 @@ package dev.sluice.ddl;
 import dev.sluice.catalog.Database;
 import dev.sluice.catalog.Header;
 import dev.sluice.catalog.LocalTable;
-import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
 import dev.sluice.sql.ast.Definition;
 import dev.sluice.sql.ast.ObjectKind;
@@ -28,9 +27,6 @@ public final class LocalTables {
   }
 
   static void create(Definition.Create create, DefinitionContext context) {
-    if (create.columns().isEmpty()) {
-      throw new SluiceException(ErrorCode.INVALID_QUERY, "A table needs at least one column.");
-    }
     define(
         context,
         create.name(),

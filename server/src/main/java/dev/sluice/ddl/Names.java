@@ -49,20 +49,16 @@ final class Names {
   Header newHeader(ObjectKind kind, ObjectName name) {
     requireValid(name.name(), "A name");
     if (name.name().startsWith("#")) {
-      throw isRelation(kind)
-          ? new SluiceException(
-              ErrorCode.NOT_SUPPORTED,
-              "Temporary tables such as %s are not supported. Leave out the #.".formatted(name))
-          : invalid("The name %s cannot start with #.".formatted(name));
+      throw invalid("The name %s cannot start with #.".formatted(name));
     }
-    int parentId = isRelation(kind) ? schemaFor(name).id() : parentId(kind, name);
+    int parentId = isRelation(kind) ? schemaFor(name).id() : parentId(kind);
     return context.edit().newHeader(parentId, name.name());
   }
 
   /** Fails if the name belongs to another kind of table or view. */
   Optional<CatalogObject> find(ObjectKind kind, ObjectName name) {
     if (!isRelation(kind)) {
-      return catalog().find(type(kind), parentId(kind, name), name.name()).map(found -> found);
+      return catalog().find(type(kind), parentId(kind), name.name()).map(found -> found);
     }
     requireNotSystem(name.schema());
     Optional<Relation> relation = catalog().findRelation(name, context.scope());
@@ -123,12 +119,7 @@ final class Names {
     }
   }
 
-  private int parentId(ObjectKind kind, ObjectName name) {
-    if (name.database() != null || name.schema() != null) {
-      throw invalid(
-          "The name of this %s cannot have several parts. Write %s alone."
-              .formatted(label(kind), name.name()));
-    }
+  private int parentId(ObjectKind kind) {
     return kind == ObjectKind.DATABASE ? Header.NO_PARENT : database().id();
   }
 
