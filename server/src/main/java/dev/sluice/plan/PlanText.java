@@ -113,16 +113,7 @@ public final class PlanText {
 
   private static String aggregate(Aggregate aggregate, ExpressionText text) {
     String calls =
-        aggregate.getAggCallList().stream()
-            .map(
-                call ->
-                    " "
-                        + call.getAggregation().getName()
-                        + "("
-                        + (call.isDistinct() ? "DISTINCT " : "")
-                        + text.columns(call.getArgList())
-                        + ")")
-            .collect(joining(","));
+        aggregate.getAggCallList().stream().map(call -> " " + call.getName()).collect(joining(","));
     String sets =
         aggregate.getGroupSets().stream()
             .map(set -> "(" + text.columns(set.asList()) + ")")

@@ -1,5 +1,7 @@
 package dev.sluice.sql.algebra;
 
+import static java.util.stream.Collectors.joining;
+
 import com.google.common.collect.Streams;
 import dev.sluice.sql.expr.Conversions;
 import dev.sluice.sql.expr.Literals;
@@ -142,6 +144,9 @@ public final class Plans {
       List<Integer> columns,
       boolean mayBeEmpty,
       RelNode input) {
+    String operands =
+        columns.stream().map(input.getRowType().getFieldNames()::get).collect(joining(", "));
+    String name = operator.getName() + (distinct ? "(DISTINCT " : "(") + operands + ")";
     return AggregateCall.create(
         operator,
         distinct,
@@ -155,7 +160,7 @@ public final class Plans {
         mayBeEmpty,
         input,
         null,
-        null);
+        name);
   }
 
   /** Rewrites a plan from its leaves up, subqueries included. */
