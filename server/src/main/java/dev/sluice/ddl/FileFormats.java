@@ -1,5 +1,6 @@
 package dev.sluice.ddl;
 
+import com.google.common.collect.Maps;
 import dev.sluice.catalog.FileFormat;
 import dev.sluice.catalog.FileFormat.Codec;
 import dev.sluice.catalog.Header;
@@ -9,7 +10,6 @@ import dev.sluice.sql.ast.Option;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** CREATE and ALTER EXTERNAL FILE FORMAT. */
 final class FileFormats {
@@ -101,8 +101,8 @@ final class FileFormats {
         COMPRESSION,
         List.of("org.apache.hadoop.io.compress.DefaultCodec"),
         "Use '%s'.".formatted(Codec.GZIP.className()));
-    List<String> names = Stream.of(Codec.values()).map(Codec::className).toList();
-    return options.choice(COMPRESSION, names).map(name -> Codec.values()[names.indexOf(name)]);
+    Map<String, Codec> byName = Maps.uniqueIndex(List.of(Codec.values()), Codec::className);
+    return options.choice(COMPRESSION, List.copyOf(byName.keySet())).map(byName::get);
   }
 
   private static FileFormat.Text text(Options options, FileFormat.Text defaults) {
