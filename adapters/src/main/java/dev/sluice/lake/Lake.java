@@ -71,7 +71,7 @@ public final class Lake implements AutoCloseable {
   private Snapshot snapshot(FileTable table, ScanContext context) {
     context.checkCancelled();
     ObjectStore store = open(table, context::addBytesFetched);
-    return new Snapshot(table, store, TableLocation.of(table).select(store));
+    return new Snapshot(table, store, TableLocation.of(table).select(store, context));
   }
 
   private ObjectStore open(FileTable table, LongConsumer fetched) {

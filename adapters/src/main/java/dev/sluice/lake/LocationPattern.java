@@ -1,6 +1,7 @@
 package dev.sluice.lake;
 
 import com.google.common.base.Splitter;
+import dev.sluice.scan.ScanContext;
 import dev.sluice.store.Keys;
 import dev.sluice.store.ObjectStore;
 import java.util.BitSet;
@@ -18,12 +19,15 @@ final class LocationPattern implements ObjectStore.Selector {
   private final List<String> segments;
   private final boolean recursive;
   private final boolean endsInSlash;
+  private final ScanContext context;
 
   /**
    * @param segments the location from its first wildcard on; empty for a plain folder
    * @param recursive whether every subfolder of a selected folder is read
    */
-  LocationPattern(List<String> segments, boolean recursive, boolean endsInSlash) {
+  LocationPattern(
+      List<String> segments, boolean recursive, boolean endsInSlash, ScanContext context) {
+    this.context = context;
     this.segments = segments;
     this.recursive = recursive;
     this.endsInSlash = endsInSlash;
@@ -48,6 +52,8 @@ final class LocationPattern implements ObjectStore.Selector {
   }
 
   private BitSet positionsAfter(List<String> folders) {
+    // A long listing passes through here for every name.
+    context.checkCancelled();
     BitSet positions = new BitSet();
     reach(positions, 0);
     for (String folder : folders) {

@@ -2,6 +2,7 @@ package dev.sluice.lake;
 
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
+import dev.sluice.scan.ScanContext;
 import dev.sluice.store.Keys;
 import dev.sluice.store.ObjectStore;
 import java.util.ArrayList;
@@ -31,20 +32,20 @@ record TableLocation(FileTable table, String base, List<String> pattern) {
   }
 
   /** The table's files in key order. Empty ones hold no rows in any format, and are left out. */
-  List<ObjectStore.Entry> select(ObjectStore store) {
+  List<ObjectStore.Entry> select(ObjectStore store, ScanContext context) {
     Optional<ObjectStore.Entry> named = pattern.isEmpty() ? store.find(base) : Optional.empty();
     if (named.isPresent() && named.get().size() > 0) {
       return List.of(named.get());
     }
     boolean endsInSlash = table.location().endsWith("/");
     Optional<List<ObjectStore.Entry>> listed =
-        store.list(base, new LocationPattern(pattern, table.hadoop(), endsInSlash));
+        store.list(base, new LocationPattern(pattern, table.hadoop(), endsInSlash, context));
     if (listed.isEmpty() && named.isEmpty()) {
       throw notFound(store, "does not exist. Check its spelling: upper and lower case differ");
     }
     List<ObjectStore.Entry> files = withData(listed);
     if (files.isEmpty() && listed.isPresent()) {
-      requireNoDataInSubfolders(store);
+      requireNoDataInSubfolders(store, context);
       if (listed.get().isEmpty()
           && !pattern.isEmpty()
           && !pattern.equals(List.of(LocationPattern.ANY_DEPTH))) {
@@ -54,11 +55,11 @@ record TableLocation(FileTable table, String base, List<String> pattern) {
     return files;
   }
 
-  private void requireNoDataInSubfolders(ObjectStore store) {
+  private void requireNoDataInSubfolders(ObjectStore store, ScanContext context) {
     List<String> deeper = new ArrayList<>(pattern);
     deeper.add(Math.max(0, pattern.size() - 1), LocationPattern.ANY_DEPTH);
     List<ObjectStore.Entry> unread =
-        withData(store.list(base, new LocationPattern(deeper, true, false)));
+        withData(store.list(base, new LocationPattern(deeper, true, false, context)));
     if (!unread.isEmpty()) {
       throw notFound(
           store,

@@ -3,8 +3,12 @@ package dev.sluice.store;
 import com.azure.core.credential.AzureSasCredential;
 import com.azure.core.http.HttpClient;
 import com.azure.core.http.HttpPipelineCallContext;
+import com.azure.core.http.HttpPipelineNextPolicy;
+import com.azure.core.http.HttpPipelineNextSyncPolicy;
 import com.azure.core.http.HttpPipelinePosition;
+import com.azure.core.http.HttpResponse;
 import com.azure.core.http.jdk.httpclient.JdkHttpClientBuilder;
+import com.azure.core.http.policy.HttpPipelinePolicy;
 import com.azure.core.http.policy.HttpPipelineSyncPolicy;
 import com.azure.storage.blob.BlobContainerClient;
 import com.azure.storage.blob.BlobContainerClientBuilder;
@@ -18,6 +22,7 @@ import com.google.common.cache.CacheBuilder;
 import com.google.common.io.BaseEncoding;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
+import java.net.HttpURLConnection;
 import java.net.URI;
 import java.time.Duration;
 import java.util.HashMap;
@@ -27,6 +32,7 @@ import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
 
 /** Opens Azure stores over shared connections, with only the credential that it is handed. */
 public final class AzureClients {
@@ -92,6 +98,7 @@ public final class AzureClients {
             .endpoint("https://" + target.account().host())
             .containerName(target.container())
             .httpClient(http.get())
+            .addPolicy(new BufferErrors())
             .retryOptions(
                 new RequestRetryOptions(
                     RetryPolicyType.EXPONENTIAL, TRIES, null, FIRST_PAUSE, LONGEST_PAUSE, null));
@@ -140,6 +147,30 @@ public final class AzureClients {
     @Override
     public HttpPipelinePosition getPipelinePosition() {
       return HttpPipelinePosition.PER_CALL;
+    }
+  }
+
+  /**
+   * Before a download is retried, the client library reads the error's body twice, which the JDK's
+   * HTTP client refuses. Without this, a throttled download would fail at once.
+   */
+  private static final class BufferErrors implements HttpPipelinePolicy {
+    @Override
+    public Mono<HttpResponse> process(HttpPipelineCallContext call, HttpPipelineNextPolicy next) {
+      return next.process().flatMap(BufferErrors::bufferIfError);
+    }
+
+    @Override
+    public HttpResponse processSync(HttpPipelineCallContext call, HttpPipelineNextSyncPolicy next) {
+      return next.processSync();
+    }
+
+    private static Mono<HttpResponse> bufferIfError(HttpResponse response) {
+      if (response.getStatusCode() < HttpURLConnection.HTTP_BAD_REQUEST) {
+        return Mono.just(response);
+      }
+      HttpResponse buffered = response.buffer();
+      return buffered.getBodyAsByteArray().thenReturn(buffered);
     }
   }
 }

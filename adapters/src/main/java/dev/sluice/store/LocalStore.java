@@ -9,6 +9,7 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.DirectoryStream;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.LinkOption;
@@ -26,7 +27,7 @@ import java.util.concurrent.TimeUnit;
 
 /** The server's own files. A path counts as being where its symbolic links lead. */
 public final class LocalStore implements ObjectStore {
-  private static final String ATTRIBUTES = "unix:size,ino,ctime,isRegularFile";
+  private static final String ATTRIBUTES = "unix:size,ino,ctime,isRegularFile,isSymbolicLink";
 
   private final List<Path> allowed;
   private final List<Path> forbidden;
@@ -169,12 +170,24 @@ public final class LocalStore implements ObjectStore {
   private static Map<String, Object> attributes(Path path) throws IOException {
     try {
       return Files.readAttributes(path, ATTRIBUTES, LinkOption.NOFOLLOW_LINKS);
-    } catch (NoSuchFileException e) {
-      return Map.of();
+    } catch (AccessDeniedException e) {
+      throw e;
+    } catch (FileSystemException e) {
+      // A path that runs through a file has no exception of its own.
+      if (e instanceof NoSuchFileException
+          || !Files.isDirectory(requireNonNull(path.getParent()))) {
+        return Map.of();
+      }
+      throw e;
     }
   }
 
-  private static Optional<Entry> entry(String key, Map<String, Object> attributes) {
+  private Optional<Entry> entry(String key, Map<String, Object> attributes) {
+    if (attributes.get("isSymbolicLink") instanceof Boolean link && link) {
+      throw new SluiceException(
+          ErrorCode.SOURCE_NOT_FOUND,
+          "%s is a link to nothing. Restore its target or remove it.".formatted(describe(key)));
+    }
     if (!(attributes.get("isRegularFile") instanceof Boolean regular && regular)) {
       return Optional.empty();
     }

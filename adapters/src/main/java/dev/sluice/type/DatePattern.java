@@ -25,8 +25,8 @@ public final class DatePattern {
 
   /** Fails with INVALID_OPTION if the pattern is not one. */
   public static DatePattern of(String written) {
- return new DatePattern(written);
-}
+    return new DatePattern(written);
+  }
 
   private DatePattern(String written) {
     this.written = written;
@@ -75,7 +75,7 @@ public final class DatePattern {
         Temporals.year(Objects.requireNonNullElse(part(match, "year"), "1900")),
         Temporals.month(part(match, "month")),
         Temporals.number(part(match, "day"), 1),
-        Temporals.hour(Temporals.number(part(match, "hour"), 0), part(match, "half")),
+        Temporals.hour(Temporals.number(part(match, "hour"), 0), half(match)),
         Temporals.number(part(match, "minute"), 0),
         Temporals.number(part(match, "second"), 0),
         Temporals.nanos(part(match, "fraction")),
@@ -84,6 +84,12 @@ public final class DatePattern {
 
   private @Nullable String part(Matcher match, String name) {
     return parts.contains(name) ? match.group(name) : null;
+  }
+
+  /** On a twelve-hour clock, a time without AM or PM is in the morning. */
+  private @Nullable String half(Matcher match) {
+    String half = part(match, "half");
+    return half == null && parts.contains("half") && written.contains("h") ? "AM" : half;
   }
 
   private boolean hasDate() {

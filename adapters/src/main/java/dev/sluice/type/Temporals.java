@@ -1,5 +1,7 @@
 package dev.sluice.type;
 
+import static java.time.temporal.ChronoField.NANO_OF_SECOND;
+
 import com.google.common.base.Strings;
 import com.google.common.math.LongMath;
 import java.time.DateTimeException;
@@ -35,16 +37,17 @@ final class Temporals {
     Bounds bounds = new Bounds(type, text);
     return switch (type.kind()) {
       case DATE -> bounds.check(local, FIRST_DAY, LAST_DAY).toLocalDate();
-      case TIME -> roundUpTo(local, type, local.toLocalDate()).toLocalTime();
+      case TIME -> roundToScale(local, type, local.toLocalDate()).toLocalTime();
       case SMALLDATETIME ->
           bounds.check(
               roundToTick(local).plusSeconds(30).withSecond(0).withNano(0),
               DAY_ZERO,
               LAST_SMALLDATETIME);
       case DATETIME -> bounds.check(roundToTick(local), FIRST_DATETIME, LAST_DAY);
-      case DATETIME2 -> bounds.check(roundUpTo(local, type, LAST_DAY), FIRST_DAY, LAST_DAY);
+      case DATETIME2 -> bounds.check(roundToScale(local, type, LAST_DAY), FIRST_DAY, LAST_DAY);
       default -> {
-        LocalDateTime rounded = bounds.check(roundUpTo(local, type, LAST_DAY), FIRST_DAY, LAST_DAY);
+        LocalDateTime rounded =
+            bounds.check(roundToScale(local, type, LAST_DAY), FIRST_DAY, LAST_DAY);
         bounds.check(
             rounded.minusSeconds(moment.getOffset().getTotalSeconds()), FIRST_DAY, LAST_DAY);
         yield rounded.atOffset(moment.getOffset());
@@ -65,18 +68,20 @@ final class Temporals {
    * Rounds to the type's scale, but never past the end of {@code lastDay}. A seventh digit, which
    * is not held, is dropped rather than rounded: 23:59:59.9999999 must stay in its day.
    */
-  private static LocalDateTime roundUpTo(LocalDateTime value, DataType type, LocalDate lastDay) {
+  private static LocalDateTime roundToScale(LocalDateTime value, DataType type, LocalDate lastDay) {
     long unit = LongMath.pow(10, NANO_DIGITS - type.scale());
-    LocalDateTime rounded = value.withNano(0).plusNanos((value.getNano() + unit / 2) / unit * unit);
+    LocalDateTime rounded =
+        value.withNano(0).plusNanos((value.get(NANO_OF_SECOND) + unit / 2) / unit * unit);
     LocalDateTime kept = rounded.toLocalDate().isAfter(lastDay) ? value : rounded;
     long held = LongMath.pow(10, NANO_DIGITS - Math.min(type.scale(), MICRO_DIGITS));
-    return kept.minusNanos(kept.getNano() % held);
+    return kept.minusNanos(kept.get(NANO_OF_SECOND) % held);
   }
 
   /** datetime counts in 300ths of a second, which show as .000, .003 and .007. */
   private static LocalDateTime roundToTick(LocalDateTime value) {
     long ticks =
-        (value.getNano() * DATETIME_TICKS_PER_SECOND + NANOS_PER_SECOND / 2) / NANOS_PER_SECOND;
+        (value.get(NANO_OF_SECOND) * DATETIME_TICKS_PER_SECOND + NANOS_PER_SECOND / 2)
+            / NANOS_PER_SECOND;
     long millis = (ticks * 10 + 1) / 3;
     return value.withNano(0).plusNanos(millis * 1_000_000);
   }

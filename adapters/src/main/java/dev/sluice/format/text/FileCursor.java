@@ -84,7 +84,8 @@ final class FileCursor implements AutoCloseable {
   private boolean fieldEquals(int column, Optional<Object> value) {
     try {
       return value.isEmpty()
-          || value
+          ? splitter.text(column).isEmpty()
+          : value
               .get()
               .equals(
                   TextConverter.convert(splitter.text(column), table.columns().get(column).type()));

@@ -15,7 +15,6 @@ import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
-import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
 
 /** A file's text as UTF-8 without a byte order mark, or an error that says what the file is. */
@@ -41,7 +40,7 @@ final class TextInput {
               : "is gzip. Set DATA_COMPRESSION = 'org.apache.hadoop.io.compress.GzipCodec'");
     }
     if (format.gzip()) {
-      input = new PushbackInputStream(new GZIPInputStream(input, BUFFER_BYTES), HEAD_BYTES);
+      input = new PushbackInputStream(new WholeGzipStream(input, BUFFER_BYTES), HEAD_BYTES);
     }
     String head = peek(input);
     if (head.startsWith("PAR1\025") || head.startsWith("PK\003\004")) {

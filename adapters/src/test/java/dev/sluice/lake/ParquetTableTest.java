@@ -1,0 +1,215 @@
+package dev.sluice.lake;
+
+import static dev.sluice.testing.Failures.assertFails;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sluice.error.ErrorCode;
+import dev.sluice.error.SluiceException;
+import dev.sluice.format.parquet.ColumnSource;
+import dev.sluice.format.parquet.Representation;
+import dev.sluice.format.text.RejectPolicy;
+import dev.sluice.store.StoreCredential;
+import dev.sluice.store.StoreLocation;
+import dev.sluice.testing.Azurite;
+import dev.sluice.testing.Prerequisites;
+import dev.sluice.testing.Tables;
+import dev.sluice.type.Column;
+import dev.sluice.type.DataType;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.Collectors;
+import org.apache.parquet.format.ConvertedType;
+import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.LogicalType;
+import org.apache.parquet.format.NanoSeconds;
+import org.apache.parquet.format.RowGroup;
+import org.apache.parquet.format.SchemaElement;
+import org.apache.parquet.format.TimeUnit;
+import org.apache.parquet.format.TimestampType;
+import org.apache.parquet.format.Type;
+import org.apache.parquet.format.Util;
+import org.junit.jupiter.api.Test;
+
+class ParquetTableTest extends LakeFixture {
+  private static final FileEncoding PARQUET = new FileEncoding.Parquet();
+  private static final SchemaElement ID = column("ID", Type.INT32);
+  private static final SchemaElement PRICE = column("price", Type.DOUBLE);
+
+  private static SchemaElement column(String name, Type type) {
+    return new SchemaElement(name).setType(type);
+  }
+
+  /** A file that is all footer, and claims seven rows. */
+  private static byte[] parquet(SchemaElement... elements) throws IOException {
+    List<SchemaElement> schema = new ArrayList<>(List.of(new SchemaElement("root")));
+    schema.addAll(List.of(elements));
+    ByteArrayOutputStream footer = new ByteArrayOutputStream();
+    Util.writeFileMetaData(
+        new FileMetaData(1, schema, 0, List.of(new RowGroup(List.of(), 0, 7))), footer);
+    byte[] magic = "PAR1".getBytes(UTF_8);
+    return ByteBuffer.allocate(footer.size() + 12)
+        .order(ByteOrder.LITTLE_ENDIAN)
+        .put(magic)
+        .put(footer.toByteArray())
+        .putInt(footer.size())
+        .put(magic)
+        .array();
+  }
+
+  private static ColumnSource stored(String name, int position, DataType type) {
+    return new ColumnSource.Stored(name, position, type, Representation.PLAIN);
+  }
+
+  private PinnedParquet pin(boolean hadoop, String columns) {
+    return (PinnedParquet) lake().pin(table("s", hadoop, PARQUET, columns), context);
+  }
+
+  private List<Column> infer(String location) {
+    return lake().inferColumns(table(location, false, PARQUET, ""), context);
+  }
+
+  @Test
+  void groupsFilesBySchemaAndPartition() throws IOException {
+    Path first = write("s/y=1/a", parquet(PRICE, ID)).toRealPath();
+    Path second = write("s/y=1/b", parquet(PRICE, ID)).toRealPath();
+    Path third = write("s/y=2/a", parquet(ID)).toRealPath();
+    write("s/y=2/marker", new byte[0]);
+    PinnedParquet pinned = pin(false, "id bigint, PRICE float, y int");
+    assertThat(pinned.groups())
+        .containsExactly(
+            new FileGroup(
+                List.of(first, second),
+                List.of(
+                    stored("ID", 1, DataType.INT),
+                    stored("price", 0, DataType.FLOAT),
+                    new ColumnSource.Constant(1))),
+            new FileGroup(
+                List.of(third),
+                List.of(
+                    stored("ID", 0, DataType.INT),
+                    new ColumnSource.Constant(null),
+                    new ColumnSource.Constant(2))));
+    assertThat(pinned.estimatedRows()).isEqualTo(21);
+  }
+
+  @Test
+  void hadoopBindsByPosition() throws IOException {
+    write("s/a", parquet(PRICE, ID));
+    assertThat(pin(true, "id float, other int").groups().get(0).columns())
+        .containsExactly(stored("price", 0, DataType.FLOAT), stored("ID", 1, DataType.INT));
+  }
+
+  @Test
+  void columnsThatDoNotFitAreNamed() throws IOException {
+    write(
+        "s/a",
+        parquet(
+            PRICE,
+            ID,
+            column("span", Type.FIXED_LEN_BYTE_ARRAY).setConverted_type(ConvertedType.INTERVAL)));
+    assertFails(ErrorCode.TYPE_MISMATCH, () -> pin(false, "price int"), "s/a", "price", "DOUBLE");
+    assertFails(ErrorCode.COLUMN_NOT_FOUND, () -> pin(false, "prize float"), "prize", "price, ID");
+    assertFails(ErrorCode.NOT_SUPPORTED, () -> pin(false, "span binary(12)"), "INTERVAL");
+    assertThat(pin(false, "id int").groups()).hasSize(1);
+  }
+
+  @Test
+  void infersTypesThatHoldEveryFile() throws IOException {
+    SchemaElement moment =
+        column("at", Type.INT64)
+            .setLogicalType(
+                LogicalType.TIMESTAMP(new TimestampType(true, TimeUnit.NANOS(new NanoSeconds()))));
+    write("s/a", parquet(ID, new SchemaElement("tags").setNum_children(1), PRICE, moment));
+    write("s/b", parquet(column("id", Type.INT64).setConverted_type(ConvertedType.UINT_64), PRICE));
+    assertThat(infer("s"))
+        .isEqualTo(
+            Tables.columns("ID decimal(20,0), tags varchar(max), at datetime2, price float"));
+    assertThat(pin(false, "tags varchar(max), at datetime2").groups().get(0).columns())
+        .extracting("representation")
+        .containsExactly(Representation.NESTED, Representation.UTC_NANOSECONDS);
+    write("s/c", parquet(column("id", Type.BOOLEAN)));
+    assertFails(ErrorCode.TYPE_MISMATCH, () -> infer("s"), "s/b", "s/c");
+  }
+
+  @Test
+  void damagedFootersGiveClearErrors() throws IOException {
+    write("s/a", "id,name\n1,a\n".getBytes(UTF_8));
+    assertFails(ErrorCode.BAD_FILE, () -> infer("s"), "s/a is not a Parquet file");
+    byte[] whole = parquet(ID, PRICE);
+    Random random = new Random(4);
+    int refused = 0;
+    for (int i = 0; i < 300; i++) {
+      byte[] damaged = whole.clone();
+      damaged[random.nextInt(damaged.length)] = (byte) random.nextInt();
+      write("s/a", damaged);
+      try {
+        infer("s");
+      } catch (SluiceException e) {
+        refused++;
+      }
+    }
+    assertThat(refused).isGreaterThan(50);
+  }
+
+  @Test
+  void blobsAreDownloadedOnceAndHeldUntilClosed() throws IOException {
+    byte[] content = parquet(ID);
+    try (Azurite azurite = Azurite.start();
+        Lake lake = lake(Map.of(Azurite.HOST, azurite.endpoint()))) {
+      azurite.upload("raw", "s/a", content);
+      azurite.upload("raw", "s/b", content);
+      FileTable table =
+          new FileTable(
+              "t",
+              StoreLocation.parse("abfss://raw@acct.dfs.core.windows.net"),
+              StoreCredential.of("key", azurite.key()),
+              "/s",
+              false,
+              PARQUET,
+              Tables.columns("id int"),
+              RejectPolicy.NONE);
+      Path copy;
+      try (PinnedParquet pinned = (PinnedParquet) lake.pin(table, context)) {
+        copy = pinned.groups().get(0).files().get(1);
+        assertThat(copy).hasBinaryContent(content);
+        assertThat(pinned.describe(copy)).isEqualTo("https://acct.blob.core.windows.net/raw/s/b");
+      }
+      assertThat(copy).doesNotExist();
+      assertThat(context.bytesFetched.getAndSet(0)).isPositive();
+      try (PinnedParquet again = (PinnedParquet) lake.pin(table, context)) {
+        assertThat(again.groups().get(0).files()).hasSize(2);
+      }
+      assertThat(context.bytesFetched).hasValue(0);
+    }
+  }
+
+  @Test
+  void publicFilesGiveTheirColumnsAndRowCounts() throws IOException {
+    Path corpus = Prerequisites.corpus("parquet");
+    Map<String, List<String[]>> expected =
+        Files.readAllLines(corpus.resolve("expected.tsv")).stream()
+            .skip(1)
+            .map(line -> line.split("\t"))
+            .collect(Collectors.groupingBy(cells -> cells[0]));
+    assertThat(expected).isNotEmpty();
+    for (List<String[]> lines : expected.values()) {
+      String name = lines.get(0)[0];
+      write(name, Files.readAllBytes(corpus.resolve(name)));
+      assertThat(infer(name))
+          .extracting(Column::name)
+          .isEqualTo(lines.stream().map(cells -> cells[2]).toList());
+      assertThat(lake().pin(table(name, false, PARQUET, ""), context).estimatedRows())
+          .as(name)
+          .hasToString(lines.get(0)[1]);
+    }
+  }
+}
