@@ -17,10 +17,14 @@ final class Redactor {
   private static final Pattern SIGNATURE =
       Pattern.compile("(?i)(?<![a-z])(?:sig|signature)(?:=|%3D)");
 
+  /** A user and a colon. The container of container@account has no colon. */
+  private static final Pattern LOGIN = Pattern.compile("://([^:/]*+):");
+
   private final String sql;
   private final Lexer lexer;
   private final StringBuilder masked = new StringBuilder();
   private int copied;
+  private boolean quotesAreBroken;
 
   /** Where in {@link #masked} the first secret value starts, or -1. */
   private int firstSecret = -1;
@@ -37,14 +41,30 @@ final class Redactor {
   private String run() {
     Lexeme lexeme = lexer.next();
     while (lexeme.kind() != Kind.END) {
-      if (lexeme.kind() == Kind.UNCLOSED && firstSecret >= 0) {
-        // The quotes do not pair up, so there is no telling where that secret ended.
-        return masked.substring(0, firstSecret) + "'" + MASK + "'";
-      }
+      quotesAreBroken |= lexeme.kind() == Kind.UNCLOSED;
       maskInside(lexeme);
-      lexeme = namesSecret(lexeme) ? maskValue() : lexer.next();
+      if (namesSecret(lexeme)) {
+        lexeme = maskValue(followsEncryptionBy(lexeme));
+      } else if (startsBareUrl(lexeme) || lexeme.endsBeforeSecret()) {
+        lexeme = maskRun(lexer.next());
+      } else {
+        lexeme = lexer.next();
+      }
+    }
+    if (quotesAreBroken && firstSecret >= 0) {
+      // There is no telling where that secret ended.
+      return masked.substring(0, firstSecret) + "'" + MASK + "'";
     }
     return masked.append(sql, copied, sql.length()).toString();
+  }
+
+  private boolean followsEncryptionBy(Lexeme lexeme) {
+    String lead = "CRYPTION BY ";
+    return sql.regionMatches(true, lexeme.start() - lead.length(), lead, 0, lead.length());
+  }
+
+  private boolean startsBareUrl(Lexeme lexeme) {
+    return lexeme.kind() == Kind.WORD && sql.startsWith("://", lexeme.end());
   }
 
   private static boolean namesSecret(Lexeme lexeme) {
@@ -53,7 +73,7 @@ final class Redactor {
   }
 
   /** Masks the value that follows a secret's name, if one does, and returns the next lexeme. */
-  private Lexeme maskValue() {
+  private Lexeme maskValue(boolean afterEncryptionBy) {
     Lexeme value = lexer.next();
     boolean assigned = false;
     while (value.is("=") || value.kind() == Kind.COMMENT) {
@@ -62,13 +82,18 @@ final class Redactor {
       value = lexer.next();
     }
     boolean quoted = value.isString() || value.kind() == Kind.UNCLOSED;
-    if (value.kind() == Kind.END || !(assigned || quoted)) {
+    return assigned || quoted || afterEncryptionBy ? maskRun(value) : value;
+  }
+
+  /** A value with a stray quote, or with none, is several lexemes that touch. */
+  private Lexeme maskRun(Lexeme value) {
+    if (value.kind() == Kind.END) {
       return value;
     }
-    // A value with a stray quote, or with none, is several lexemes that touch.
     Lexeme last = value;
     Lexeme next = lexer.next();
-    while (next.kind() != Kind.END && next.start() == last.end() && !endsValue(last, next)) {
+    while (continuesValue(last, next)) {
+      quotesAreBroken |= last.isString() && next.start() == last.end() && !next.is("+");
       last = next;
       next = lexer.next();
     }
@@ -77,6 +102,13 @@ final class Redactor {
     }
     replace(value.start(), last.end(), "'" + MASK + "'");
     return next;
+  }
+
+  private boolean continuesValue(Lexeme last, Lexeme next) {
+    if (next.isString() || next.is("+")) {
+      return true;
+    }
+    return next.kind() != Kind.END && next.start() == last.end() && !endsValue(last, next);
   }
 
   private boolean endsValue(Lexeme last, Lexeme next) {
@@ -99,7 +131,8 @@ final class Redactor {
     }
   }
 
-  private static String maskText(String text) {
+  private static String maskText(String original) {
+    String text = maskLogin(original);
     int keep = text.length();
     Matcher secret = EMBEDDED_SECRET.matcher(text);
     if (secret.find()) {
@@ -110,27 +143,14 @@ final class Redactor {
       int query = text.indexOf('?');
       keep = Math.min(keep, query >= 0 && query < signature.start() ? query + 1 : signature.end());
     }
-    return maskLogins(text, keep) + (keep < text.length() ? MASK : "");
+    return keep < text.length() ? text.substring(0, keep) + MASK : text;
   }
 
-  /** The first {@code keep} characters, without a URL's user:password. container@account stays. */
-  private static String maskLogins(String text, int keep) {
-    int scheme = text.indexOf("://");
+  /** Masks from a URL's user up to the last at sign, as a password may hold one too. */
+  private static String maskLogin(String text) {
     int at = text.lastIndexOf('@');
-    while (scheme >= 0 && scheme < keep) {
-      int user = scheme + "://".length();
-      int colon = user;
-      while (colon < at && ":/@".indexOf(text.charAt(colon)) < 0) {
-        colon++;
-      }
-      if (colon < at && text.charAt(colon) == ':') {
-        return text.substring(0, Math.min(user, keep))
-            + MASK
-            + text.substring(Math.min(at, keep), keep);
-      }
-      scheme = text.indexOf("://", user);
-    }
-    return text.substring(0, keep);
+    Matcher login = LOGIN.matcher(text).region(0, Math.max(at, 0));
+    return login.find() ? text.substring(0, login.start(1)) + MASK + text.substring(at) : text;
   }
 
   private void replace(int start, int end, String replacement) {

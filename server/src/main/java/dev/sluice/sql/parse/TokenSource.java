@@ -8,10 +8,16 @@ import dev.sluice.sql.parse.generated.TokenManager;
 import dev.sluice.sql.parse.support.Errors;
 import dev.sluice.sql.parse.support.Lexeme;
 import dev.sluice.sql.parse.support.Limits;
+import java.util.ArrayDeque;
+import java.util.Deque;
 
 /** Feeds the generated parser, and stops it before parentheses nest too deeply. */
 final class TokenSource implements TokenManager {
+  /** Well beyond the grammar's longest lookahead. */
+  private static final int LINKED_TOKENS = 64;
+
   private final Lexer lexer;
+  private final Deque<Token> recent = new ArrayDeque<>();
   private int depth;
   private boolean afterSecretName;
 
@@ -44,12 +50,22 @@ final class TokenSource implements TokenManager {
     if (lexeme.kind() == Lexeme.Kind.GO && token.image.length() > "GO".length()) {
       throw Errors.unsupported("GO with a count", token);
     }
+    unlinkOldest(token);
     return token;
+  }
+
+  /** Each token points to the next, so one that the parser still holds would keep them all. */
+  private void unlinkOldest(Token newest) {
+    recent.add(newest);
+    if (recent.size() > LINKED_TOKENS) {
+      recent.remove().next = null;
+    }
   }
 
   private boolean mayBeSecret(Lexeme lexeme) {
     boolean inValue = afterSecret || (afterSecretName && lexeme.kind() != Lexeme.Kind.SYMBOL);
-    boolean startsValue = afterSecretName && (lexeme.is("=") || lexeme.isString());
+    boolean startsValue =
+        (afterSecretName && (lexeme.is("=") || lexeme.isString())) || lexeme.endsBeforeSecret();
     boolean ends = lexeme.kind() == Lexeme.Kind.GO || endsStatement(lexeme);
     afterSecret = (afterSecret || startsValue) && !ends;
     afterSecretName = lexeme.isSecretName();

@@ -50,7 +50,7 @@ public final class Errors {
       return "a string";
     }
     if (token.isConfidential()) {
-      return "a secret";
+      return "text that may be a secret";
     }
     // A string in the wrong quotes, such as a signed URL, reads as a name.
     if (lexeme.kind() == Lexeme.Kind.QUOTED_NAME

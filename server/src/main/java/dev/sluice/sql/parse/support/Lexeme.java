@@ -1,9 +1,13 @@
 package dev.sluice.sql.parse.support;
 
+import java.util.regex.Pattern;
 import org.apache.calcite.sql.parser.SqlParserPos;
 
 /** A piece of {@code source}, from {@code start} up to {@code end}. */
 public record Lexeme(Kind kind, String source, int start, int end, SqlParserPos pos) {
+  private static final Pattern SECRET_ASSIGNMENT =
+      Pattern.compile("(?i)(?:SECRET|PASSWORD|CONNECTION_OPTIONS)\\s*+=\\s*+N?\\z");
+
   public enum Kind {
     WORD,
     QUOTED_NAME,
@@ -70,6 +74,11 @@ public record Lexeme(Kind kind, String source, int start, int end, SqlParserPos 
   /** Whether this names an option whose value is a secret. */
   public boolean isSecretName() {
     return is("SECRET") || is("PASSWORD") || is("OLD_PASSWORD") || is("CONNECTION_OPTIONS");
+  }
+
+  /** Whether an earlier quote is missing, so that this string ends where a secret should start. */
+  public boolean endsBeforeSecret() {
+    return isString() && SECRET_ASSIGNMENT.matcher(source).region(start, end - 1).find();
   }
 
   private static char asciiUpperCase(char c) {
