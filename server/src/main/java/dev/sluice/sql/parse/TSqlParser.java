@@ -61,6 +61,6 @@ public final class TSqlParser {
           "The SQL text is longer than 16 MB (%s characters). Send it in parts."
               .formatted(Limits.TEXT_LENGTH));
     }
-    return new Grammar(new TokenSource(sql));
+    return TokenSource.grammarOver(sql);
   }
 }

@@ -2,6 +2,7 @@ package dev.sluice.sql.parse;
 
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
+import dev.sluice.sql.parse.generated.Grammar;
 import dev.sluice.sql.parse.generated.GrammarConstants;
 import dev.sluice.sql.parse.generated.Token;
 import dev.sluice.sql.parse.generated.TokenManager;
@@ -11,7 +12,7 @@ import dev.sluice.sql.parse.support.Limits;
 import java.util.ArrayDeque;
 import java.util.Deque;
 
-/** Feeds the generated parser, and stops it before parentheses nest too deeply. */
+/** Feeds the generated parser, and stops it before it nests too deeply. */
 final class TokenSource implements TokenManager {
   /** Well beyond the grammar's longest lookahead. */
   private static final int LINKED_TOKENS = 64;
@@ -24,8 +25,16 @@ final class TokenSource implements TokenManager {
   /** A stray quote spills a secret into the tokens after it, up to the statement's end. */
   private boolean afterSecret;
 
-  TokenSource(String sql) {
+  private final Grammar grammar;
+
+  private TokenSource(String sql) {
     lexer = new Lexer(sql);
+    grammar = new Grammar(this);
+  }
+
+  /** A parser that reads the text. */
+  static Grammar grammarOver(String sql) {
+    return new TokenSource(sql).grammar;
   }
 
   @Override
@@ -44,7 +53,7 @@ final class TokenSource implements TokenManager {
       case GrammarConstants.RPAREN, GrammarConstants.RBRACE -> depth--;
       default -> {}
     }
-    if (depth > Limits.NESTING) {
+    if (depth + grammar.depth() > Limits.NESTING) {
       throw Errors.tooDeep(token);
     }
     if (lexeme.kind() == Lexeme.Kind.GO && token.image.length() > "GO".length()) {

@@ -123,6 +123,7 @@ class RefusalTest {
             List.of(
                 " ".repeat(Limits.TEXT_LENGTH + 1),
                 "SELECT " + "9".repeat(39),
+                nested("SELECT", "NOT (", "a", ")", Limits.NESTING / 2 + 1),
                 "SELECT " + "a".repeat(129),
                 "SELECT a" + " + a".repeat(20_000),
                 "SELECT * FROM t" + ", t".repeat(20_000),

@@ -34,6 +34,11 @@ public abstract class GrammarBase {
     return nDynamicParams;
   }
 
+  /** The open levels of nesting that no parenthesis marks. */
+  public final int depth() {
+    return depth;
+  }
+
   /** The first token of the latest statement. */
   public final SourceToken statementStart() {
     return statementStart;

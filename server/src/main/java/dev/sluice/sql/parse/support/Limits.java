@@ -5,7 +5,7 @@ public final class Limits {
   /** Characters in one request. */
   public static final int TEXT_LENGTH = 16 * 1024 * 1024;
 
-  /** Levels of parentheses; and, counted apart, of CASE, prefix operators and nested joins. */
+  /** Levels of parentheses, CASE, prefix operators and nested joins, counted together. */
   public static final int NESTING = 200;
 
   /** Levels of a finished tree, which a chain such as {@code a + b + c} deepens by one a term. */
