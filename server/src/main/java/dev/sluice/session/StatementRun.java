@@ -204,13 +204,13 @@ final class StatementRun implements ScanContext {
     }
   }
 
+  @SuppressWarnings("FutureReturnValueIgnored") // It ends by itself, when the engine call returns.
   private void interruptUntilStopped() {
     synchronized (interrupting) {
       if (engine != null) {
         engine.interrupt();
-        var unused =
-            timer.schedule(
-                this::interruptUntilStopped, INTERRUPT_INTERVAL.toMillis(), TimeUnit.MILLISECONDS);
+        timer.schedule(
+            this::interruptUntilStopped, INTERRUPT_INTERVAL.toMillis(), TimeUnit.MILLISECONDS);
       }
     }
   }

@@ -1,0 +1,2 @@
+/** Relational sources: their pools, their tables and types, and reading a query's rows. */
+package dev.sluice.database;
