@@ -3,7 +3,6 @@ package dev.sluice.engine;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.HashMultiset;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Multiset;
 import dev.sluice.sql.algebra.Plans;
@@ -29,6 +28,7 @@ import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.rex.RexWindow;
 import org.apache.calcite.rex.RexWindowBound;
 import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.util.Util;
 
 /** Prints the expressions of one plan step. Each comes out closed, and of its declared type. */
 final class ExpressionPrinter {
@@ -118,7 +118,7 @@ final class ExpressionPrinter {
       case EXISTS -> "(EXISTS " + query + ")";
       case ANY ->
           "("
-              + Iterables.getLast(operands)
+              + Util.last(operands)
               + " "
               + Comparisons.operator(subquery.comparison()).getName()
               + " ANY "

@@ -2,9 +2,9 @@ package dev.sluice.engine;
 
 import static java.util.stream.Collectors.joining;
 
-import com.google.common.collect.Streams;
 import dev.sluice.catalog.LocalTable;
 import dev.sluice.sql.expr.EngineSql;
+import java.util.stream.IntStream;
 
 /** How local tables are kept: named by id, with columns named by position, so no user text. */
 final class StoredTables {
@@ -17,9 +17,8 @@ final class StoredTables {
   }
 
   static String create(LocalTable table) {
-    return Streams.mapWithIndex(
-            table.columns().stream(),
-            (column, index) -> "f" + index + " " + EngineSql.type(column.type()))
+    return IntStream.range(0, table.columns().size())
+        .mapToObj(index -> "f" + index + " " + EngineSql.type(table.columns().get(index).type()))
         .collect(joining(", ", "CREATE TABLE " + name(table) + " (", ")"));
   }
 }

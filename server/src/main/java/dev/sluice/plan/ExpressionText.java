@@ -3,7 +3,6 @@ package dev.sluice.plan;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import com.google.common.collect.Iterables;
 import dev.sluice.sql.expr.Comparisons;
 import dev.sluice.sql.expr.Conversions;
 import dev.sluice.sql.expr.Like;
@@ -92,7 +91,7 @@ final class ExpressionText {
     return switch (subquery.form()) {
       case SCALAR -> name;
       case EXISTS -> "EXISTS " + name;
-      case ANY -> Iterables.getLast(operands) + " " + subquery.comparison().sql + " ANY " + name;
+      case ANY -> Util.last(operands) + " " + subquery.comparison().sql + " ANY " + name;
     };
   }
 

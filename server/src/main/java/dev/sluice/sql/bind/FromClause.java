@@ -1,12 +1,12 @@
 package dev.sluice.sql.bind;
 
-import com.google.common.collect.Iterables;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.util.Util;
 
 /**
  * A bound FROM clause, or part of one: a plan, and the tables whose columns it puts side by side.
@@ -19,7 +19,7 @@ record FromClause(RelNode plan, List<Table> tables) {
    */
   record Table(List<String> name, List<BoundQuery.Output> columns) {
     String exposedName() {
-      return Iterables.getLast(name, "");
+      return name.isEmpty() ? "" : Util.last(name);
     }
 
     boolean isCalled(List<String> qualifier) {

@@ -51,7 +51,7 @@ final class RowScope {
   Optional<RexNode> find(List<String> name) {
     List<String> qualifier = Util.skipLast(name);
     List<Field> matches =
-        byName.get(Nodes.fold(Iterables.getLast(name))).stream()
+        byName.get(Nodes.fold(Util.last(name))).stream()
             .filter(field -> field.table().isCalled(qualifier))
             .toList();
     if (matches.size() > 1) {

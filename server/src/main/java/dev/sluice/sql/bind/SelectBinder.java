@@ -1,6 +1,5 @@
 package dev.sluice.sql.bind;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.sql.algebra.Plans;
@@ -162,7 +161,7 @@ final class SelectBinder {
 
   private static String nameOf(SqlNode item) {
     SqlNode name = item.getKind() == SqlKind.AS ? ((SqlCall) item).operand(1) : item;
-    return name instanceof SqlIdentifier identifier ? Iterables.getLast(identifier.names) : "";
+    return name instanceof SqlIdentifier identifier ? Util.last(identifier.names) : "";
   }
 
   /** BI tools group by position, which T-SQL refuses and so cannot mean otherwise. */

@@ -2,7 +2,6 @@ package dev.sluice.sql.bind;
 
 import com.google.common.base.Strings;
 import com.google.common.collect.ImmutableMap;
-import com.google.common.collect.Iterables;
 import dev.sluice.catalog.Catalog;
 import dev.sluice.catalog.Database;
 import dev.sluice.catalog.Header;
@@ -38,6 +37,7 @@ import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.SqlWithItem;
 import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
 /** Resolves a name in FROM: to a CTE, a system view, a table or a view. */
@@ -65,7 +65,7 @@ final class TableBinder {
         new ObjectName(
             part(parts, 3),
             part(parts, 2),
-            Iterables.getLast(parts),
+            Util.last(parts),
             new Position(position.getLineNum(), position.getColumnNum()));
     return systemView(name)
         .or(() -> catalog.findRelation(name, environment.scope()).map(this::relation))

@@ -123,9 +123,9 @@ final class DateFunctions {
     RexNode start = arguments.temporal(1, ZONED);
     RexNode end = arguments.temporal(2, ZONED);
     String template =
-        part.ordinal(TemporalSql.utc("$1", Rex.type(end)))
+        part.unitNumber(TemporalSql.utc("$1", Rex.type(end)))
             + " - "
-            + part.ordinal(TemporalSql.utc("$0", Rex.type(start)));
+            + part.unitNumber(TemporalSql.utc("$0", Rex.type(start)));
     return Rex.call(ScalarOperator.of("DIFFERENCE_IN_" + part, template), type, start, end);
   }
 

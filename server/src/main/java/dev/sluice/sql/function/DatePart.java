@@ -78,7 +78,7 @@ enum DatePart {
   /**
    * Engine SQL that numbers the units from a fixed start, so that a difference counts boundaries.
    */
-  String ordinal(String timestamp) {
+  String unitNumber(String timestamp) {
     String micros = "(epoch_us(" + timestamp + ") - (" + TemporalSql.YEAR_0 + "))";
     return switch (this) {
       case YEAR -> of(timestamp);
