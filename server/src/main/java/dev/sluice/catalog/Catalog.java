@@ -2,10 +2,12 @@ package dev.sluice.catalog;
 
 import dev.sluice.sql.ast.ObjectName;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.pcollections.HashTreePMap;
@@ -111,6 +113,14 @@ public final class Catalog {
 
   public Database databaseOf(Schema schema) {
     return get(Database.class, schema.header().parentId());
+  }
+
+  /** How many rows the table had when its newest statistics were taken. */
+  public OptionalLong rowCount(Relation relation) {
+    return dependents(Statistics.class, relation.id()).stream()
+        .max(Comparator.comparing(statistics -> statistics.header().modified()))
+        .map(statistics -> OptionalLong.of(statistics.rows()))
+        .orElseGet(OptionalLong::empty);
   }
 
   /** For messages: {@code external table dbo.sales}. */

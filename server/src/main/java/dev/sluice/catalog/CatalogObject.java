@@ -4,7 +4,7 @@ import java.util.Set;
 
 /** Something a user defined. Objects are immutable, and refer to each other by id. */
 public sealed interface CatalogObject
-    permits Database, Schema, MasterKey, Credential, DataSource, FileFormat, Relation {
+    permits Database, Schema, MasterKey, Credential, DataSource, FileFormat, Relation, Statistics {
 
   Header header();
 

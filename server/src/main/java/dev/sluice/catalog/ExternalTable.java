@@ -20,7 +20,8 @@ public record ExternalTable(
     String location,
     @Nullable Integer fileFormatId,
     Rejects rejects,
-    Map<String, String> options)
+    Map<String, String> options,
+    Keys keys)
     implements Relation {
 
   /** The REJECT_TYPE option. The constants' names are stored. */
@@ -43,6 +44,18 @@ public record ExternalTable(
     options = ImmutableMap.copyOf(options);
   }
 
+  /** A table without keys. */
+  public ExternalTable(
+      Header header,
+      List<Column> columns,
+      int dataSourceId,
+      String location,
+      @Nullable Integer fileFormatId,
+      Rejects rejects,
+      Map<String, String> options) {
+    this(header, columns, dataSourceId, location, fileFormatId, rejects, options, Keys.NONE);
+  }
+
   @Override
   public Set<Integer> references() {
     return fileFormatId == null ? Set.of(dataSourceId) : Set.of(dataSourceId, fileFormatId);
@@ -50,6 +63,6 @@ public record ExternalTable(
 
   public ExternalTable withColumns(List<Column> newColumns) {
     return new ExternalTable(
-        header, newColumns, dataSourceId, location, fileFormatId, rejects, options);
+        header, newColumns, dataSourceId, location, fileFormatId, rejects, options, keys);
   }
 }

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.UUID;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -50,7 +51,7 @@ final class ObjectReader {
             Instant.parse(text("modified")));
     return switch (StoredKind.valueOf(text("kind"))) {
       case DATABASE -> new Database(header, new Collation(text("collation")), options());
-      case SCHEMA -> new Schema(header);
+      case SCHEMA -> new Schema(header, optional("mount", ObjectReader::mount));
       case MASTER_KEY ->
           new MasterKey(
               header,
@@ -87,14 +88,42 @@ final class ObjectReader {
               text("location"),
               optional("fileFormat", value -> value.json.intValue()),
               new ObjectReader(json.required("rejects")).rejects(),
-              options());
+              options(),
+              Objects.requireNonNullElse(optional("keys", ObjectReader::keys), Keys.NONE));
       case VIEW ->
           new View(
               header,
               list("columns", ObjectReader::column),
               text("query"),
               list("queryColumns", ObjectReader::text));
+      case STATISTICS ->
+          new Statistics(
+              header,
+              list("columns", ObjectReader::text),
+              json.required("rows").longValue(),
+              json.required("distinctValues").longValue());
     };
+  }
+
+  private Schema.Mount mount() {
+    return new Schema.Mount(integer("dataSource"), text("location"));
+  }
+
+  private Keys keys() {
+    return new Keys(
+        optional("primary", ObjectReader::primaryKey), list("foreign", ObjectReader::foreignKey));
+  }
+
+  private Keys.Primary primaryKey() {
+    return new Keys.Primary(text("name"), list("columns", ObjectReader::text));
+  }
+
+  private Keys.Foreign foreignKey() {
+    return new Keys.Foreign(
+        text("name"),
+        list("columns", ObjectReader::text),
+        integer("target"),
+        list("targetColumns", ObjectReader::text));
   }
 
   private MasterKey.PasswordCopy passwordCopy() {

@@ -31,11 +31,14 @@ final class ObjectWriter {
     if (object instanceof Relation relation) {
       ArrayNode columns = json.putArray("columns");
       relation.columns().forEach(column -> column(columns.addObject(), column));
+      if (!relation.keys().equals(Keys.NONE)) {
+        keys(json.putObject("keys"), relation.keys());
+      }
     }
     ObjectNode complete =
         switch (kind) {
           case DATABASE -> database(json, (Database) object);
-          case SCHEMA -> json;
+          case SCHEMA -> schema(json, (Schema) object);
           case MASTER_KEY -> masterKey(json, (MasterKey) object);
           case CREDENTIAL -> credential(json, (Credential) object);
           case DATA_SOURCE -> dataSource(json, (DataSource) object);
@@ -43,12 +46,23 @@ final class ObjectWriter {
           case TABLE -> options(json, ((LocalTable) object).options());
           case EXTERNAL_TABLE -> externalTable(json, (ExternalTable) object);
           case VIEW -> view(json, (View) object);
+          case STATISTICS -> statistics(json, (Statistics) object);
         };
     return complete.toString();
   }
 
   private static ObjectNode database(ObjectNode json, Database database) {
     return options(json.put("collation", database.collation().name()), database.options());
+  }
+
+  private static ObjectNode schema(ObjectNode json, Schema schema) {
+    Schema.Mount mount = schema.mount();
+    if (mount != null) {
+      json.putObject("mount")
+          .put("dataSource", mount.dataSourceId())
+          .put("location", mount.location());
+    }
+    return json;
   }
 
   private static ObjectNode masterKey(ObjectNode json, MasterKey key) {
@@ -116,6 +130,25 @@ final class ObjectWriter {
     json.put("query", view.query());
     view.queryColumns().forEach(json.putArray("queryColumns")::add);
     return json;
+  }
+
+  private static ObjectNode statistics(ObjectNode json, Statistics statistics) {
+    statistics.columns().forEach(json.putArray("columns")::add);
+    return json.put("rows", statistics.rows()).put("distinctValues", statistics.distinctValues());
+  }
+
+  private static void keys(ObjectNode json, Keys keys) {
+    Keys.Primary primary = keys.primary();
+    if (primary != null) {
+      ObjectNode entry = json.putObject("primary").put("name", primary.name());
+      primary.columns().forEach(entry.putArray("columns")::add);
+    }
+    ArrayNode foreign = json.putArray("foreign");
+    for (Keys.Foreign key : keys.foreign()) {
+      ObjectNode entry = foreign.addObject().put("name", key.name()).put("target", key.targetId());
+      key.columns().forEach(entry.putArray("columns")::add);
+      key.targetColumns().forEach(entry.putArray("targetColumns")::add);
+    }
   }
 
   private static void column(ObjectNode json, Column column) {

@@ -6,4 +6,8 @@ import java.util.List;
 /** What FROM can name. All kinds share one namespace in a schema. Text columns have a collation. */
 public sealed interface Relation extends CatalogObject permits LocalTable, ExternalTable, View {
   List<Column> columns();
+
+  default Keys keys() {
+    return Keys.NONE;
+  }
 }

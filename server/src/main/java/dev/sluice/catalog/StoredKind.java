@@ -13,7 +13,8 @@ enum StoredKind {
   FILE_FORMAT(FileFormat.class),
   TABLE(LocalTable.class),
   EXTERNAL_TABLE(ExternalTable.class),
-  VIEW(View.class);
+  VIEW(View.class),
+  STATISTICS(Statistics.class);
 
   private final Class<? extends CatalogObject> type;
 

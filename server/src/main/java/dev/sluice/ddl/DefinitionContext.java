@@ -23,4 +23,7 @@ public interface DefinitionContext {
    * not name has an empty name. Fails if views refer to each other in a circle.
    */
   List<Column> describe(SqlNode query, Scope scope);
+
+  /** Runs a query that gives one row of bigint values, against the edit's current catalog. */
+  List<Long> count(SqlNode query);
 }

@@ -2,6 +2,7 @@ package dev.sluice.ddl;
 
 import dev.sluice.catalog.CatalogObject;
 import dev.sluice.catalog.Database;
+import dev.sluice.catalog.Relation;
 import dev.sluice.catalog.Schema;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
@@ -35,6 +36,14 @@ public final class DefinitionRunner {
       at(view.name(), () -> Views.define(view, context));
     } else if (definition instanceof Definition.Drop drop) {
       drop.names().forEach(name -> at(name, () -> drop(drop, name, context)));
+    } else if (definition instanceof Definition.RefreshSchema) {
+      throw unsupported("ALTER", ObjectKind.EXTERNAL_SCHEMA);
+    } else if (definition instanceof Definition.CreateStatistics create) {
+      at(create.table(), () -> TableStatistics.create(create, context));
+    } else if (definition instanceof Definition.UpdateStatistics update) {
+      at(update.table(), () -> TableStatistics.update(update, context));
+    } else if (definition instanceof Definition.DropStatistics drop) {
+      TableStatistics.drop(drop, context);
     } else {
       masterKeys.run((Definition.MasterKeyCommand) definition, context);
     }
@@ -77,6 +86,8 @@ public final class DefinitionRunner {
       Databases.drop(database, context);
     } else if (object instanceof Schema schema) {
       Schemas.drop(schema, context);
+    } else if (object instanceof Relation relation) {
+      TableStatistics.dropWithTable(relation, context.edit());
     } else {
       context.edit().remove(object);
     }

@@ -253,5 +253,19 @@ final class StatementRunner {
           .query(query)
           .columns();
     }
+
+    @Override
+    public List<Long> count(SqlNode query) {
+      RelNode plan = binder(edit.current()).query(query).plan();
+      RowReader reader = planRunner(edit.current()).query(plan);
+      RowBatch batch = new RowBatch(TSqlTypeFactory.columnTypes(plan.getRowType()));
+      List<Long> values = new ArrayList<>();
+      for (; reader.read(batch); batch.clear()) {
+        for (int column = 0; batch.size() > 0 && column < batch.columnCount(); column++) {
+          values.add(batch.column(column).getLong(0));
+        }
+      }
+      return values;
+    }
   }
 }

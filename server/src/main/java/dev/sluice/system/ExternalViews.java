@@ -9,12 +9,14 @@ import static dev.sluice.type.DataType.FLOAT;
 import static dev.sluice.type.DataType.INT;
 import static dev.sluice.type.DataType.TINYINT;
 import static dev.sluice.type.DataType.UNIQUEIDENTIFIER;
+import static java.util.Objects.requireNonNull;
 
 import dev.sluice.catalog.Credential;
 import dev.sluice.catalog.DataSource;
 import dev.sluice.catalog.ExternalTable;
 import dev.sluice.catalog.FileFormat;
 import dev.sluice.catalog.MasterKey;
+import dev.sluice.catalog.Schema;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +29,8 @@ final class ExternalViews {
   private ExternalViews() {}
 
   static List<SystemView> all() {
-    return List.of(tables(), dataSources(), fileFormats(), credentials(), symmetricKeys());
+    return List.of(
+        tables(), schemas(), dataSources(), fileFormats(), credentials(), symmetricKeys());
   }
 
   private static SystemView tables() {
@@ -41,6 +44,18 @@ final class ExternalViews {
         .nullable("reject_sample_value", INT, table -> sampleRows(table.rejects()))
         .nulls(text(4000), "rejected_row_location")
         .nullable("table_options", text(4000), table -> table.options().get("TABLE_OPTIONS"));
+  }
+
+  private static SystemView schemas() {
+    return sys(
+            "external_schemas",
+            state -> state.inDatabase(Schema.class).filter(schema -> schema.mount() != null))
+        .column("schema_id", INT, Schema::id)
+        .column("name", NAME, Schema::name)
+        .column("data_source_id", INT, schema -> requireNonNull(schema.mount()).dataSourceId())
+        .column("location", text(4000), schema -> requireNonNull(schema.mount()).location())
+        .column("create_date", DATETIME, schema -> schema.header().created())
+        .column("refresh_date", DATETIME, schema -> schema.header().modified());
   }
 
   private static @Nullable Integer sampleRows(ExternalTable.Rejects rejects) {

@@ -85,7 +85,7 @@ final class InformationSchema {
         .nulls(NAME, "DOMAIN_CATALOG", "DOMAIN_SCHEMA", "DOMAIN_NAME");
   }
 
-  private static <T> DeclaredView<T> named(DeclaredView<T> view, Function<T, TableEntry> table) {
+  static <T> DeclaredView<T> named(DeclaredView<T> view, Function<T, TableEntry> table) {
     return view.column("TABLE_CATALOG", NAME, row -> table.apply(row).database().name())
         .column("TABLE_SCHEMA", NAME, row -> table.apply(row).schema().name())
         .column("TABLE_NAME", NAME, row -> table.apply(row).relation().name());

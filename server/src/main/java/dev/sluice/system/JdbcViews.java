@@ -3,7 +3,6 @@ package dev.sluice.system;
 import static dev.sluice.system.DeclaredView.NAME;
 import static dev.sluice.system.DeclaredView.TEXT;
 import static dev.sluice.system.DeclaredView.sys;
-import static dev.sluice.type.DataType.BIGINT;
 import static dev.sluice.type.DataType.BIT;
 import static dev.sluice.type.DataType.INT;
 import static dev.sluice.type.DataType.SMALLINT;
@@ -49,9 +48,6 @@ final class JdbcViews {
         tables(tables),
         columns(tables),
         typeInfo(),
-        primaryKeys(),
-        foreignKeys(),
-        indexes(),
         functions());
   }
 
@@ -185,38 +181,6 @@ final class JdbcViews {
       return facts.kind() == TypeKind.DECIMAL ? "precision,scale" : "scale";
     }
     return facts.isSized() ? "length" : null;
-  }
-
-  /** Tables have neither keys nor indexes, so the views of those have no rows. */
-  private static DeclaredView<Object> empty(String name) {
-    return sys(name, state -> Stream.empty());
-  }
-
-  private static SystemView primaryKeys() {
-    return empty("jdbc_primary_keys")
-        .nulls(NAME, "TABLE_CAT", "TABLE_SCHEM", "TABLE_NAME", "COLUMN_NAME")
-        .nulls(SMALLINT, "KEY_SEQ")
-        .nulls(NAME, "PK_NAME");
-  }
-
-  private static SystemView foreignKeys() {
-    return empty("jdbc_foreign_keys")
-        .nulls(NAME, "PKTABLE_CAT", "PKTABLE_SCHEM", "PKTABLE_NAME", "PKCOLUMN_NAME")
-        .nulls(NAME, "FKTABLE_CAT", "FKTABLE_SCHEM", "FKTABLE_NAME", "FKCOLUMN_NAME")
-        .nulls(SMALLINT, "KEY_SEQ", "UPDATE_RULE", "DELETE_RULE")
-        .nulls(NAME, "FK_NAME", "PK_NAME")
-        .nulls(SMALLINT, "DEFERRABILITY");
-  }
-
-  private static SystemView indexes() {
-    return empty("jdbc_indexes")
-        .nulls(NAME, "TABLE_CAT", "TABLE_SCHEM", "TABLE_NAME")
-        .nulls(BIT, "NON_UNIQUE")
-        .nulls(NAME, "INDEX_QUALIFIER", "INDEX_NAME")
-        .nulls(SMALLINT, "TYPE", "ORDINAL_POSITION")
-        .nulls(NAME, "COLUMN_NAME", "ASC_OR_DESC")
-        .nulls(BIGINT, "CARDINALITY", "PAGES")
-        .nulls(TEXT, "FILTER_CONDITION");
   }
 
   private static SystemView functions() {

@@ -11,7 +11,9 @@ public final class SystemViews {
               ObjectViews.all(),
               ExternalViews.all(),
               List.of(RequestView.declare()),
+              StatisticsViews.all(),
               InformationSchema.all(),
+              KeyViews.all(),
               JdbcViews.all(SystemViews::all))
           .flatMap(List::stream)
           .toList();

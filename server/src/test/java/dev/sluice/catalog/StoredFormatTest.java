@@ -68,7 +68,22 @@ class StoredFormatTest {
               new ExternalTable.Rejects(ExternalTable.RejectType.PERCENTAGE, 2.5, 200),
               Map.of()),
           new View(
-              header(11, 2, "v"), List.of(AMOUNT), "SELECT amount AS a\nFROM sales", List.of("a")));
+              header(11, 2, "v"), List.of(AMOUNT), "SELECT amount AS a\nFROM sales", List.of("a")),
+          new Schema(header(12, 1, "shop"), new Schema.Mount(6, "shop.public")),
+          new ExternalTable(
+              header(13, 12, "parts"),
+              List.of(AMOUNT, SIZE),
+              6,
+              "shop.public.parts",
+              null,
+              ExternalTable.Rejects.NONE,
+              Map.of(),
+              new Keys(
+                  new Keys.Primary("parts_pkey", List.of("amount")),
+                  List.of(
+                      new Keys.Foreign("parts_fkey", List.of("Größe"), 13, List.of("amount"))))),
+          new Statistics(
+              header(14, 13, "by_amount"), List.of("amount", "Größe"), 5_000_000_000L, 12));
 
   private static Header header(int id, int parentId, String name) {
     return new Header(

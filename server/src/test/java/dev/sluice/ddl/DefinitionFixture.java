@@ -139,6 +139,11 @@ abstract class DefinitionFixture implements DefinitionContext, ScanContext {
   }
 
   @Override
+  public List<Long> count(SqlNode query) {
+    throw new UnsupportedOperationException("Statistics need an engine: see sql-tests.");
+  }
+
+  @Override
   public void warn(Warning warning) {
     warnings.add(warning);
   }

@@ -25,6 +25,20 @@ public sealed interface Definition extends Statement {
 
   record Drop(ObjectKind kind, List<ObjectName> names, boolean ifExists) implements Definition {}
 
+  /** {@code ALTER EXTERNAL SCHEMA name REFRESH}. */
+  record RefreshSchema(ObjectName name) implements Definition {}
+
+  record CreateStatistics(Identifier name, ObjectName table, List<Identifier> columns)
+      implements Definition {}
+
+  /** UPDATE STATISTICS. Without names, it means all of the table's. */
+  record UpdateStatistics(ObjectName table, List<Identifier> names) implements Definition {}
+
+  record DropStatistics(List<Target> targets) implements Definition {
+    /** {@code table.name}. */
+    public record Target(ObjectName table, Identifier name) {}
+  }
+
   /** CREATE VIEW, ALTER VIEW or CREATE OR ALTER VIEW. */
   record DefineView(
       Mode mode, ObjectName name, List<Identifier> columns, SqlNode query, String queryText)

@@ -3,6 +3,7 @@ package dev.sluice.sql.parse.support;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.Position;
 import dev.sluice.error.SluiceException;
+import dev.sluice.sql.ast.Definition;
 import dev.sluice.sql.ast.Identifier;
 import dev.sluice.sql.ast.ObjectKind;
 import dev.sluice.sql.ast.ObjectName;
@@ -43,6 +44,20 @@ public final class Names {
     }
     String schema = parts.size() > 1 && !parts.get(1).isEmpty() ? parts.get(1) : null;
     return new ObjectName(parts.size() > 2 ? parts.get(2) : null, schema, parts.get(0), position);
+  }
+
+  /** {@code table.statistics}. */
+  public static Definition.DropStatistics.Target statistics(SqlIdentifier identifier) {
+    int last = identifier.names.size() - 1;
+    if (last == 0 || identifier.names.get(last - 1).isEmpty()) {
+      throw new SluiceException(ErrorCode.SYNTAX, "Name the table too: DROP STATISTICS table.name.")
+          .at(Errors.position(identifier.getParserPosition()));
+    }
+    return new Definition.DropStatistics.Target(
+        object(identifier.skipLast(1)),
+        new Identifier(
+            identifier.names.get(last),
+            Errors.position(identifier.getComponentParserPosition(last))));
   }
 
   /** Only tables and views live in a schema. */
