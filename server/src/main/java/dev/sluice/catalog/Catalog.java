@@ -128,6 +128,9 @@ public final class Catalog {
     if (object instanceof MasterKey) {
       return "the master key";
     }
+    if (object instanceof Schema mounted && mounted.mount() != null) {
+      return "external schema " + object.name();
+    }
     String schema = object instanceof Relation relation ? schemaOf(relation).name() + "." : "";
     return StoredKind.of(object).label() + " " + schema + object.name();
   }

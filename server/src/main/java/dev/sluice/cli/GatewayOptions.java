@@ -5,6 +5,7 @@ import java.net.URI;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.TypeConversionException;
@@ -34,9 +35,16 @@ final class GatewayOptions {
       description = "The query engine's memory. Default: half of the machine's.")
   long memoryBytes;
 
+  @Option(
+      names = "--plugins",
+      paramLabel = "DIR",
+      description = "The jars of further JDBC drivers. Default: plugins in the data folder.")
+  @Nullable Path pluginFolder;
+
   GatewaySettings settings(Path dataFolder) {
     return GatewaySettings.of(dataFolder.toAbsolutePath().normalize())
         .withEndpoints(Map.copyOf(endpoints))
+        .withPluginFolder(pluginFolder)
         .withLimits(cacheBytes, memoryBytes);
   }
 

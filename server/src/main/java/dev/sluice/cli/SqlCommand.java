@@ -36,7 +36,7 @@ import picocli.CommandLine.Spec;
 final class SqlCommand implements Callable<Integer> {
   private static final String PASSWORD_VARIABLE = "SLUICE_PASSWORD";
   private static final List<String> EMBEDDED_OPTIONS =
-      List.of("--data", "--endpoint", "--cache-size", "--memory");
+      List.of("--data", "--endpoint", "--cache-size", "--memory", "--plugins");
 
   private final Surroundings surroundings;
 

@@ -1,14 +1,20 @@
 package dev.sluice.ddl;
 
+import dev.sluice.catalog.Catalog;
+import dev.sluice.catalog.CatalogObject;
 import dev.sluice.catalog.DataSource;
 import dev.sluice.catalog.Header;
+import dev.sluice.catalog.MasterKey;
+import dev.sluice.database.DatabaseLocation;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
+import dev.sluice.security.Keyring;
 import dev.sluice.sql.ast.Definition;
 import dev.sluice.sql.ast.ObjectKind;
 import dev.sluice.store.StoreLocation;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** CREATE and ALTER EXTERNAL DATA SOURCE. Neither contacts the source. */
 final class DataSources {
@@ -21,9 +27,15 @@ final class DataSources {
   private static final List<String> OPTIONS =
       List.of(LOCATION, TYPE, CREDENTIAL, PUSHDOWN, CONNECTION_OPTIONS, RESOURCE_MANAGER);
 
-  private DataSources() {}
+  private final Keyring keyring;
+  private final ExternalTables tables;
 
-  static void create(Definition.Create create, DefinitionContext context) {
+  DataSources(Keyring keyring, ExternalTables tables) {
+    this.keyring = keyring;
+    this.tables = tables;
+  }
+
+  void create(Definition.Create create, DefinitionContext context) {
     Header header = new Names(context).newHeader(create.kind(), create.name());
     Options options = new Options("EXTERNAL DATA SOURCE", create.options(), OPTIONS);
     options.refuseValues(
@@ -38,7 +50,7 @@ final class DataSources {
     define(header, options, defaults, context);
   }
 
-  static void alter(Definition.Alter alter, DefinitionContext context) {
+  void alter(Definition.Alter alter, DefinitionContext context) {
     DataSource old = (DataSource) new Names(context).require(alter.kind(), alter.name());
     Options options = new Options("EXTERNAL DATA SOURCE", alter.options(), OPTIONS);
     if (options.has(TYPE)) {
@@ -47,20 +59,30 @@ final class DataSources {
           "TYPE cannot be altered, as it decides how tables read their files."
               + " Create another data source.");
     }
+    options
+        .string(LOCATION)
+        .ifPresent(
+            location -> requireSameKindIfUsed(old, location, options, context.edit().current()));
     define(context.edit().modifiedHeader(old), options, old, context);
   }
 
-  private static void define(
+  private void define(
       Header header, Options options, DataSource defaults, DefinitionContext context) {
     String location = options.string(LOCATION).orElse(defaults.location());
-    options.checking(LOCATION, () -> StoreLocation.parse(location));
-    if (options.has(CONNECTION_OPTIONS)) {
-      throw options.place(
-          CONNECTION_OPTIONS,
-          new SluiceException(
-              ErrorCode.NOT_SUPPORTED,
-              "CONNECTION_OPTIONS is not supported on a source of files. Leave it out."));
+    Optional<String> newOptions = options.string(CONNECTION_OPTIONS);
+    boolean hasOptions =
+        newOptions.map(text -> !text.isBlank()).orElse(defaults.connectionOptions() != null);
+    if (DatabaseLocation.isDatabase(location)) {
+      checkDatabase(location, options, defaults, context);
+    } else {
+      checkFiles(location, hasOptions, options);
     }
+    DataSource.ConnectionOptions connectionOptions =
+        hasOptions
+            ? newOptions
+                .map(text -> encrypt(text, header, options, context))
+                .orElse(defaults.connectionOptions())
+            : null;
     if (options.string(RESOURCE_MANAGER).isPresent() && defaults.type() != DataSource.Type.HADOOP) {
       throw options.error(RESOURCE_MANAGER, RESOURCE_MANAGER + " needs TYPE = HADOOP.");
     }
@@ -87,7 +109,67 @@ final class DataSources {
                 defaults.type(),
                 credentialId,
                 pushdown,
-                defaults.connectionOptions(),
+                connectionOptions,
                 options.recorded(defaults.options(), List.of(RESOURCE_MANAGER))));
+  }
+
+  private void checkDatabase(
+      String location, Options options, DataSource defaults, DefinitionContext context) {
+    if (defaults.type() != DataSource.Type.NONE) {
+      throw options.error(
+          options.has(TYPE) ? TYPE : LOCATION,
+          "TYPE = %s is for files. Create a database's source without TYPE."
+              .formatted(defaults.type()));
+    }
+    if (options.has(LOCATION) || options.has(CONNECTION_OPTIONS)) {
+      String text =
+          options
+              .string(CONNECTION_OPTIONS)
+              .or(
+                  () ->
+                      tables.connectionOptions(
+                          defaults, context.edit().current(), context.openKeys()))
+              .orElse(null);
+      try {
+        DatabaseLocation.parse(location, text);
+      } catch (SluiceException e) {
+        boolean inOptions =
+            options.has(CONNECTION_OPTIONS)
+                && (!options.has(LOCATION) || e.problem().startsWith(CONNECTION_OPTIONS));
+        throw options.place(inOptions ? CONNECTION_OPTIONS : LOCATION, e);
+      }
+    }
+  }
+
+  private static void checkFiles(String location, boolean hasOptions, Options options) {
+    options.checking(LOCATION, () -> StoreLocation.parse(location));
+    if (hasOptions) {
+      throw options.place(
+          CONNECTION_OPTIONS,
+          new SluiceException(
+              ErrorCode.NOT_SUPPORTED,
+              "CONNECTION_OPTIONS is not supported on a source of files. Leave it out, or set it to ''."));
+    }
+  }
+
+  private DataSource.ConnectionOptions encrypt(
+      String text, Header owner, Options options, DefinitionContext context) {
+    MasterKey key = options.checking(CONNECTION_OPTIONS, () -> MasterKeys.require(context));
+    return new DataSource.ConnectionOptions(
+        key.id(), keyring.encrypt(key, context.openKeys(), owner, text));
+  }
+
+  private static void requireSameKindIfUsed(
+      DataSource old, String location, Options options, Catalog catalog) {
+    List<CatalogObject> users = catalog.dependents(CatalogObject.class, old.id());
+    if (!users.isEmpty()
+        && DatabaseLocation.isDatabase(location) != DatabaseLocation.isDatabase(old.location())) {
+      throw options.place(
+          LOCATION,
+          new SluiceException(
+              ErrorCode.OBJECT_IN_USE,
+              "Data source %s cannot change between files and a database while %s uses it. Create another data source."
+                  .formatted(old.name(), catalog.describe(users.get(0)))));
+    }
   }
 }

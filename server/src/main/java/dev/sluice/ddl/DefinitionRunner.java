@@ -15,11 +15,15 @@ import dev.sluice.sql.ast.ObjectName;
 public final class DefinitionRunner {
   private final MasterKeys masterKeys;
   private final Credentials credentials;
+  private final DataSources dataSources;
   private final ExternalTableDefinitions externalTables;
+  private final ExternalSchemas externalSchemas;
 
   public DefinitionRunner(Keyring keyring, ExternalTables externalTables) {
     this.masterKeys = new MasterKeys(keyring);
     this.credentials = new Credentials(keyring);
+    this.dataSources = new DataSources(keyring, externalTables);
+    this.externalSchemas = new ExternalSchemas(externalTables);
     this.externalTables = new ExternalTableDefinitions(externalTables);
   }
 
@@ -36,8 +40,8 @@ public final class DefinitionRunner {
       at(view.name(), () -> Views.define(view, context));
     } else if (definition instanceof Definition.Drop drop) {
       drop.names().forEach(name -> at(name, () -> drop(drop, name, context)));
-    } else if (definition instanceof Definition.RefreshSchema) {
-      throw unsupported("ALTER", ObjectKind.EXTERNAL_SCHEMA);
+    } else if (definition instanceof Definition.RefreshSchema refresh) {
+      at(refresh.name(), () -> externalSchemas.refresh(refresh, context));
     } else if (definition instanceof Definition.CreateStatistics create) {
       at(create.table(), () -> TableStatistics.create(create, context));
     } else if (definition instanceof Definition.UpdateStatistics update) {
@@ -55,10 +59,11 @@ public final class DefinitionRunner {
       case SCHEMA -> Schemas.create(create, context);
       case TABLE -> LocalTables.create(create, context);
       case DATABASE_SCOPED_CREDENTIAL -> credentials.create(create, context);
-      case EXTERNAL_DATA_SOURCE -> DataSources.create(create, context);
+      case EXTERNAL_DATA_SOURCE -> dataSources.create(create, context);
       case EXTERNAL_FILE_FORMAT -> FileFormats.create(create, context);
       case EXTERNAL_TABLE -> externalTables.create(create, context);
-      case VIEW, EXTERNAL_SCHEMA -> throw unsupported("CREATE", create.kind());
+      case EXTERNAL_SCHEMA -> externalSchemas.create(create, context);
+      case VIEW -> throw unsupported("CREATE", create.kind());
     }
   }
 
@@ -66,7 +71,7 @@ public final class DefinitionRunner {
     switch (alter.kind()) {
       case DATABASE -> Databases.alter(alter, context);
       case DATABASE_SCOPED_CREDENTIAL -> credentials.alter(alter, context);
-      case EXTERNAL_DATA_SOURCE -> DataSources.alter(alter, context);
+      case EXTERNAL_DATA_SOURCE -> dataSources.alter(alter, context);
       case EXTERNAL_FILE_FORMAT -> FileFormats.alter(alter, context);
       case EXTERNAL_TABLE -> externalTables.alter(alter, context);
       case SCHEMA, TABLE, VIEW, EXTERNAL_SCHEMA -> throw unsupported("ALTER", alter.kind());
@@ -74,9 +79,6 @@ public final class DefinitionRunner {
   }
 
   private static void drop(Definition.Drop drop, ObjectName name, DefinitionContext context) {
-    if (drop.kind() == ObjectKind.EXTERNAL_SCHEMA) {
-      throw unsupported("DROP", drop.kind());
-    }
     Names names = new Names(context);
     if (drop.ifExists() && names.find(drop.kind(), name).isEmpty()) {
       return;
@@ -84,6 +86,8 @@ public final class DefinitionRunner {
     CatalogObject object = names.require(drop.kind(), name);
     if (object instanceof Database database) {
       Databases.drop(database, context);
+    } else if (object instanceof Schema schema && schema.mount() != null) {
+      ExternalSchemas.drop(schema, context.edit());
     } else if (object instanceof Schema schema) {
       Schemas.drop(schema, context);
     } else if (object instanceof Relation relation) {

@@ -1,7 +1,5 @@
 package dev.sluice.ddl;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.sluice.catalog.CatalogEdit;
 import dev.sluice.catalog.DataSource;
 import dev.sluice.catalog.Database;
@@ -10,10 +8,13 @@ import dev.sluice.catalog.ExternalTable.RejectType;
 import dev.sluice.catalog.ExternalTable.Rejects;
 import dev.sluice.catalog.FileFormat;
 import dev.sluice.catalog.Header;
+import dev.sluice.database.DatabaseLocation;
+import dev.sluice.database.TableDescription;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
 import dev.sluice.error.Warning;
 import dev.sluice.lake.FileTable;
+import dev.sluice.sql.ast.ColumnDefinition;
 import dev.sluice.sql.ast.Definition;
 import dev.sluice.sql.ast.ObjectKind;
 import dev.sluice.type.Column;
@@ -40,6 +41,8 @@ final class ExternalTableDefinitions {
           REJECT_VALUE,
           REJECT_SAMPLE,
           TABLE_OPTIONS);
+  private static final List<String> FILE_OPTIONS =
+      List.of(FILE_FORMAT, REJECT_TYPE, REJECT_VALUE, REJECT_SAMPLE, TABLE_OPTIONS);
   private static final Map<String, String> UNSUPPORTED =
       Map.of(
           "REJECTED_ROW_LOCATION", "Leave it out: a warning gives the number of rejected rows.",
@@ -64,10 +67,14 @@ final class ExternalTableDefinitions {
             Columns.declared(create.columns(), database),
             sourceId(options, names, database).orElseThrow(options.missing(DATA_SOURCE)),
             options.string(LOCATION).orElseThrow(options.missing(LOCATION)),
-            formatId(options, names, database).orElseThrow(options.missing(FILE_FORMAT)),
+            formatId(options, names, database).orElse(null),
             rejects(options, Rejects.NONE),
             options.recorded(Map.of(), List.of(TABLE_OPTIONS)));
-    add(table, options, context);
+    if (isInDatabase(table, context)) {
+      addRemote(table, create.columns(), options, context);
+    } else {
+      addFiles(table, options, context);
+    }
   }
 
   /** The columns stay, and so does each option that is left out. */
@@ -85,10 +92,58 @@ final class ExternalTableDefinitions {
             formatId(options, names, database).orElse(old.fileFormatId()),
             rejects(options, old.rejects()),
             options.recorded(old.options(), List.of(TABLE_OPTIONS)));
-    add(table, options, context);
+    boolean inDatabase = isInDatabase(table, context);
+    if (inDatabase != isInDatabase(old, context)) {
+      throw options.error(
+          DATA_SOURCE,
+          "A table cannot move between files and a database. Drop it and create it again.");
+    }
+    if (inDatabase) {
+      addRemote(table, List.of(), options, context);
+    } else {
+      addFiles(table, options, context);
+    }
   }
 
-  private void add(ExternalTable table, Options options, DefinitionContext context) {
+  private static boolean isInDatabase(ExternalTable table, DefinitionContext context) {
+    return DatabaseLocation.isDatabase(
+        context.edit().current().get(DataSource.class, table.dataSourceId()).location());
+  }
+
+  /**
+   * Adds a table of a relational source.
+   *
+   * @param written the statement's column list, for placing errors; empty if it has none
+   */
+  private void addRemote(
+      ExternalTable table,
+      List<ColumnDefinition> written,
+      Options options,
+      DefinitionContext context) {
+    for (String name : FILE_OPTIONS) {
+      if (options.has(name)) {
+        throw options.error(
+            name, name + " is for files, and this table is in a database. Leave it out.");
+      }
+    }
+    // A name that is taken is refused before the source is contacted.
+    context.edit().put(table);
+    TableDescription remote =
+        options.checking(LOCATION, () -> tables.describeTable(table, context));
+    if (table.columns().isEmpty()) {
+      Database database = new Names(context).databaseOf(table.header());
+      context.edit().put(table.withColumns(RemoteColumns.inferred(remote, database)));
+    }
+    for (int index = 0; index < table.columns().size(); index++) {
+      try {
+        RemoteColumns.check(table.columns().get(index), remote);
+      } catch (SluiceException e) {
+        throw written.isEmpty() ? e : e.at(written.get(index).name().position());
+      }
+    }
+  }
+
+  private void addFiles(ExternalTable table, Options options, DefinitionContext context) {
     CatalogEdit edit = context.edit();
     DataSource source = edit.current().get(DataSource.class, table.dataSourceId());
     if (source.type() == DataSource.Type.BLOB_STORAGE) {
@@ -97,7 +152,9 @@ final class ExternalTableDefinitions {
           "Data source %s has TYPE = BLOB_STORAGE, which is for bulk loads. Use one without it."
               .formatted(source.name()));
     }
-    FileFormat format = edit.current().get(FileFormat.class, requireNonNull(table.fileFormatId()));
+    int formatId =
+        Optional.ofNullable(table.fileFormatId()).orElseThrow(options.missing(FILE_FORMAT));
+    FileFormat format = edit.current().get(FileFormat.class, formatId);
     if (table.columns().isEmpty() && format.type() != FileFormat.Type.PARQUET) {
       throw new SluiceException(
           ErrorCode.INVALID_QUERY,

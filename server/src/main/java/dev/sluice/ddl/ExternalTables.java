@@ -9,6 +9,12 @@ import dev.sluice.catalog.DataSource;
 import dev.sluice.catalog.ExternalTable;
 import dev.sluice.catalog.FileFormat;
 import dev.sluice.catalog.MasterKey;
+import dev.sluice.catalog.Schema;
+import dev.sluice.database.DatabaseLocation;
+import dev.sluice.database.DatabasePools;
+import dev.sluice.database.DatabaseSource;
+import dev.sluice.database.Product;
+import dev.sluice.database.TableDescription;
 import dev.sluice.error.SluiceException;
 import dev.sluice.format.text.RejectPolicy;
 import dev.sluice.format.text.TextFormat;
@@ -23,13 +29,17 @@ import dev.sluice.store.StoreLocation;
 import dev.sluice.type.Column;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
-/** Translates the catalog's external tables into what the lake reads. Thread-safe. */
+/** Translates the catalog's external tables into what the adapters read. Thread-safe. */
 public final class ExternalTables {
   private final Lake lake;
+  private final DatabasePools databases;
   private final Keyring keyring;
 
-  public ExternalTables(Lake lake, Keyring keyring) {
+  public ExternalTables(Lake lake, DatabasePools databases, Keyring keyring) {
+    this.databases = databases;
     this.lake = lake;
     this.keyring = keyring;
   }
@@ -50,6 +60,37 @@ public final class ExternalTables {
         encoding(catalog.get(FileFormat.class, requireNonNull(table.fileFormatId()))),
         table.columns(),
         rejectPolicy(table.rejects()));
+  }
+
+  /** The database that the table is in, with its login decrypted. Empty for a table of files. */
+  public Optional<DatabaseSource> databaseSource(
+      ExternalTable table, Catalog catalog, OpenKeys session) {
+    DataSource source = catalog.get(DataSource.class, table.dataSourceId());
+    return DatabaseLocation.isDatabase(source.location())
+        ? Optional.of(database(source, catalog, session))
+        : Optional.empty();
+  }
+
+  TableDescription describeTable(ExternalTable table, DefinitionContext context) {
+    return databases.describeTable(
+        database(table.dataSourceId(), context), table.location(), context.scanContext());
+  }
+
+  List<TableDescription> listTables(Schema.Mount mount, DefinitionContext context) {
+    return databases.listTables(
+        database(mount.dataSourceId(), context), mount.location(), context.scanContext());
+  }
+
+  /** The source's CONNECTION_OPTIONS, decrypted. */
+  Optional<String> connectionOptions(DataSource source, Catalog catalog, OpenKeys session) {
+    return Optional.ofNullable(source.connectionOptions())
+        .map(
+            options ->
+                keyring.decrypt(
+                    catalog.get(MasterKey.class, options.masterKeyId()),
+                    session,
+                    source.header(),
+                    options.text()));
   }
 
   List<Column> inferColumns(FileTable table, ScanContext context) {
@@ -78,11 +119,32 @@ public final class ExternalTables {
             Objects.requireNonNullElse(text.parserVersion(), "1.0")));
   }
 
-  private StoreCredential credential(Credential credential, Catalog catalog, OpenKeys session) {
+  private DatabaseSource database(int sourceId, DefinitionContext context) {
+    Catalog catalog = context.edit().current();
+    return database(catalog.get(DataSource.class, sourceId), catalog, context.openKeys());
+  }
+
+  private DatabaseSource database(DataSource source, Catalog catalog, OpenKeys session) {
+    DatabaseLocation location =
+        DatabaseLocation.parse(
+            source.location(), connectionOptions(source, catalog, session).orElse(null));
+    Integer credentialId = source.credentialId();
+    if (credentialId == null || location.product() == Product.SQLITE) {
+      return new DatabaseSource(source.id(), source.name(), location, null, null);
+    }
+    Credential login = catalog.get(Credential.class, credentialId);
+    return new DatabaseSource(
+        source.id(), source.name(), location, login.identity(), secret(login, catalog, session));
+  }
+
+  private @Nullable String secret(Credential credential, Catalog catalog, OpenKeys session) {
     MasterKey key = catalog.get(MasterKey.class, credential.masterKeyId());
     Ciphertext encrypted = credential.secret();
-    String secret =
-        encrypted == null ? null : keyring.decrypt(key, session, credential.header(), encrypted);
+    return encrypted == null ? null : keyring.decrypt(key, session, credential.header(), encrypted);
+  }
+
+  private StoreCredential credential(Credential credential, Catalog catalog, OpenKeys session) {
+    String secret = secret(credential, catalog, session);
     try {
       return StoreCredential.of(credential.identity(), secret);
     } catch (SluiceException e) {

@@ -47,31 +47,50 @@ final class Names {
 
   /** The header of a new object. */
   Header newHeader(ObjectKind kind, ObjectName name) {
-    requireValid(name.name(), "A name");
-    if (name.name().startsWith("#")) {
-      throw invalid("The name %s cannot start with #.".formatted(name));
-    }
+    requireValidForObject(name.name());
     int parentId = isRelation(kind) ? schemaFor(name).id() : parentId(kind);
     return context.edit().newHeader(parentId, name.name());
   }
 
-  /** Fails if the name belongs to another kind of table or view. */
+  /** Fails if the name belongs to another kind of table, view or schema. */
   Optional<CatalogObject> find(ObjectKind kind, ObjectName name) {
     if (!isRelation(kind)) {
-      return catalog().find(type(kind), parentId(kind), name.name()).map(found -> found);
+      Optional<CatalogObject> found =
+          catalog().find(type(kind), parentId(kind), name.name()).map(object -> object);
+      if (found.orElse(null) instanceof Schema schema) {
+        requireKind(
+            kind,
+            name,
+            schema,
+            schema.mount() == null ? ObjectKind.SCHEMA : ObjectKind.EXTERNAL_SCHEMA);
+      }
+      return found;
     }
     requireNotSystem(name.schema());
     Optional<Relation> relation = catalog().findRelation(name, context.scope());
-    if (relation.isPresent() && kindOf(relation.get()) != kind) {
-      throw invalid(
-          "%s names %s. Write %s in place of %s."
-              .formatted(
-                  name,
-                  catalog().describe(relation.get()),
-                  kindOf(relation.get()).sql(),
-                  kind.sql()));
+    if (relation.isPresent()) {
+      requireNotMounted(catalog().schemaOf(relation.get()));
+      requireKind(kind, name, relation.get(), kindOf(relation.get()));
     }
     return relation.map(found -> found);
+  }
+
+  private void requireKind(
+      ObjectKind written, ObjectName name, CatalogObject found, ObjectKind actual) {
+    if (actual != written) {
+      throw invalid(
+          "%s names %s. Write %s in place of %s."
+              .formatted(name, catalog().describe(found), actual.sql(), written.sql()));
+    }
+  }
+
+  private static Schema requireNotMounted(Schema schema) {
+    if (schema.mount() != null) {
+      throw invalid(
+          "Schema %s is external, so it holds just what its source has. Use another schema, or change the source and run ALTER EXTERNAL SCHEMA %1$s REFRESH."
+              .formatted(schema.name()));
+    }
+    return schema;
   }
 
   CatalogObject require(ObjectKind kind, ObjectName name) {
@@ -100,9 +119,17 @@ final class Names {
                 .orElseThrow(() -> missing(ObjectKind.DATABASE, databaseName));
     String schema = Objects.requireNonNullElse(name.schema(), context.scope().schema());
     requireNotSystem(schema);
-    return catalog()
-        .find(Schema.class, database.id(), schema)
-        .orElseThrow(() -> missing(ObjectKind.SCHEMA, schema));
+    return requireNotMounted(
+        catalog()
+            .find(Schema.class, database.id(), schema)
+            .orElseThrow(() -> missing(ObjectKind.SCHEMA, schema)));
+  }
+
+  static void requireValidForObject(String name) {
+    requireValid(name, "A name");
+    if (name.startsWith("#")) {
+      throw invalid("The name %s cannot start with #.".formatted(name));
+    }
   }
 
   static void requireValid(String name, String what) {

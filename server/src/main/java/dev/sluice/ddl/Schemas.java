@@ -9,16 +9,19 @@ import java.util.List;
 
 /** CREATE and DROP SCHEMA. */
 final class Schemas {
-  private static final String OWNER = "AUTHORIZATION";
+  static final String OWNER = "AUTHORIZATION";
 
   private Schemas() {}
 
   static void create(Definition.Create create, DefinitionContext context) {
     Names.requireNotSystem(create.name().name());
-    // There is one user, who owns everything under either name.
-    new Options("CREATE SCHEMA", create.options(), List.of(OWNER))
-        .choice(OWNER, List.of("dbo", Logins.ADMIN));
+    checkOwner(new Options("CREATE SCHEMA", create.options(), List.of(OWNER)));
     context.edit().put(new Schema(new Names(context).newHeader(create.kind(), create.name())));
+  }
+
+  /** There is one user, who owns everything under either name. */
+  static void checkOwner(Options options) {
+    options.choice(OWNER, List.of("dbo", Logins.ADMIN));
   }
 
   static void drop(Schema schema, DefinitionContext context) {

@@ -62,6 +62,10 @@ final class DataFolder implements AutoCloseable {
     return root.resolve("cache");
   }
 
+  Path plugins() {
+    return root.resolve("plugins");
+  }
+
   Path spill() {
     return root.resolve("spill");
   }

@@ -3,6 +3,8 @@ package dev.sluice.gateway;
 import com.google.common.net.HostAndPort;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.sun.management.OperatingSystemMXBean;
+import dev.sluice.database.DatabasePools;
+import dev.sluice.database.DatabaseSettings;
 import dev.sluice.ddl.DefinitionRunner;
 import dev.sluice.ddl.ExternalTables;
 import dev.sluice.engine.Engine;
@@ -72,7 +74,9 @@ public final class Gateway implements AutoCloseable {
     DataFolder folder = DataFolder.open(settings.dataFolder());
     stops.push(folder::close);
     List<Path> allowed =
-        settings.allowedDirectories().stream().map(Gateway::existingFolder).toList();
+        settings.allowedDirectories().stream()
+            .map(each -> existingFolder(each, "--allow-dir"))
+            .toList();
     List<Path> readable =
         Stream.concat(allowed.stream(), Stream.of(folder.cache(), folder.spill())).toList();
     Engine engine =
@@ -98,18 +102,28 @@ public final class Gateway implements AutoCloseable {
                 folder.spill(),
                 settings.cacheBytes()));
     stops.push(lake::close);
+    Path plugins = settings.pluginFolder();
+    DatabasePools databases =
+        new DatabasePools(
+            new DatabaseSettings(
+                allowed,
+                folder.root(),
+                folder.spill(),
+                plugins == null ? folder.plugins() : existingFolder(plugins, "--plugins")));
+    stops.push(databases::close);
     ScheduledThreadPoolExecutor timer =
         new ScheduledThreadPoolExecutor(
             1, new ThreadFactoryBuilder().setDaemon(true).setNameFormat("sluice-timer").build());
     timer.setRemoveOnCancelPolicy(true);
     stops.push(timer::shutdownNow);
     Keyring keyring = Keyring.open(folder.root());
-    ExternalTables externalTables = new ExternalTables(lake, keyring);
+    ExternalTables externalTables = new ExternalTables(lake, databases, keyring);
     Services services =
         new Services(
             engine,
             transactions,
             lake,
+            databases,
             externalTables,
             new DefinitionRunner(keyring, externalTables),
             new RequestLog(clock),
@@ -118,13 +132,13 @@ public final class Gateway implements AutoCloseable {
     return new GatewaySessions(services, logins);
   }
 
-  private static Path existingFolder(Path folder) {
+  private static Path existingFolder(Path folder, String option) {
     try {
       return folder.toRealPath();
     } catch (IOException e) {
       throw new SluiceException(
           ErrorCode.INVALID_OPTION,
-          "The folder %s, given with --allow-dir, does not exist.".formatted(folder),
+          "The folder %s, given with %s, does not exist.".formatted(folder, option),
           e);
     }
   }

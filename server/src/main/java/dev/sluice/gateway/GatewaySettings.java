@@ -10,10 +10,11 @@ import org.jspecify.annotations.Nullable;
  * How a gateway is set up.
  *
  * @param port 0 for any free one
- * @param allowedDirectories where {@code file:} sources may point
+ * @param allowedDirectories where {@code file:} and {@code sqlite:} sources may point
  * @param endpoints storage hosts to reach somewhere else
  * @param adminPassword used at the first start only; null to generate one
  * @param engineMemoryBytes 0 for half of the machine's memory
+ * @param pluginFolder holds jars of JDBC drivers; null for {@code plugins} in the data folder
  */
 public record GatewaySettings(
     Path dataFolder,
@@ -23,7 +24,8 @@ public record GatewaySettings(
     Map<String, URI> endpoints,
     @Nullable String adminPassword,
     long cacheBytes,
-    long engineMemoryBytes) {
+    long engineMemoryBytes,
+    @Nullable Path pluginFolder) {
 
   public static final String DEFAULT_HOST = "127.0.0.1";
   public static final int DEFAULT_PORT = 8765;
@@ -31,7 +33,15 @@ public record GatewaySettings(
 
   public static GatewaySettings of(Path dataFolder) {
     return new GatewaySettings(
-        dataFolder, DEFAULT_HOST, DEFAULT_PORT, List.of(), Map.of(), null, DEFAULT_CACHE_BYTES, 0);
+        dataFolder,
+        DEFAULT_HOST,
+        DEFAULT_PORT,
+        List.of(),
+        Map.of(),
+        null,
+        DEFAULT_CACHE_BYTES,
+        0,
+        null);
   }
 
   public GatewaySettings withAddress(String newHost, int newPort) {
@@ -43,7 +53,8 @@ public record GatewaySettings(
         endpoints,
         adminPassword,
         cacheBytes,
-        engineMemoryBytes);
+        engineMemoryBytes,
+        pluginFolder);
   }
 
   public GatewaySettings withAllowedDirectories(List<Path> directories) {
@@ -55,7 +66,8 @@ public record GatewaySettings(
         endpoints,
         adminPassword,
         cacheBytes,
-        engineMemoryBytes);
+        engineMemoryBytes,
+        pluginFolder);
   }
 
   public GatewaySettings withEndpoints(Map<String, URI> newEndpoints) {
@@ -67,7 +79,8 @@ public record GatewaySettings(
         newEndpoints,
         adminPassword,
         cacheBytes,
-        engineMemoryBytes);
+        engineMemoryBytes,
+        pluginFolder);
   }
 
   public GatewaySettings withAdminPassword(@Nullable String password) {
@@ -79,7 +92,8 @@ public record GatewaySettings(
         endpoints,
         password,
         cacheBytes,
-        engineMemoryBytes);
+        engineMemoryBytes,
+        pluginFolder);
   }
 
   public GatewaySettings withLimits(long newCacheBytes, long newEngineMemoryBytes) {
@@ -91,7 +105,21 @@ public record GatewaySettings(
         endpoints,
         adminPassword,
         newCacheBytes,
-        newEngineMemoryBytes);
+        newEngineMemoryBytes,
+        pluginFolder);
+  }
+
+  public GatewaySettings withPluginFolder(@Nullable Path folder) {
+    return new GatewaySettings(
+        dataFolder,
+        host,
+        port,
+        allowedDirectories,
+        endpoints,
+        adminPassword,
+        cacheBytes,
+        engineMemoryBytes,
+        folder);
   }
 
   /** Leaves out the password. */

@@ -1,5 +1,6 @@
 package dev.sluice.session;
 
+import dev.sluice.database.DatabasePools;
 import dev.sluice.ddl.DefinitionRunner;
 import dev.sluice.ddl.ExternalTables;
 import dev.sluice.engine.Engine;
@@ -14,6 +15,7 @@ public record Services(
     Engine engine,
     Transactions transactions,
     Lake lake,
+    DatabasePools databases,
     ExternalTables externalTables,
     DefinitionRunner definitions,
     RequestLog requests,

@@ -8,6 +8,8 @@ import dev.sluice.catalog.CatalogEdit;
 import dev.sluice.catalog.CatalogObject;
 import dev.sluice.catalog.ExternalTable;
 import dev.sluice.catalog.Scope;
+import dev.sluice.database.DatabasePools;
+import dev.sluice.database.DatabaseSettings;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
 import dev.sluice.error.Warning;
@@ -51,6 +53,7 @@ abstract class DefinitionFixture implements DefinitionContext, ScanContext {
       new CatalogEdit(
           new Catalog(List.of()), new AtomicInteger()::incrementAndGet, Clock.systemUTC());
   private Lake lake;
+  private DatabasePools databases;
   private DefinitionRunner runner;
 
   @BeforeEach
@@ -67,7 +70,11 @@ abstract class DefinitionFixture implements DefinitionContext, ScanContext {
                 data.resolve("spill"),
                 1000));
     Keyring keyring = Keyring.open(data);
-    externalTables = new ExternalTables(lake, keyring);
+    databases =
+        new DatabasePools(
+            new DatabaseSettings(
+                List.of(files), data, data.resolve("spill"), data.resolve("plugins")));
+    externalTables = new ExternalTables(lake, databases, keyring);
     runner = new DefinitionRunner(keyring, externalTables);
     scope = new Scope(0, "dbo");
     run("CREATE DATABASE sluice");
@@ -76,6 +83,7 @@ abstract class DefinitionFixture implements DefinitionContext, ScanContext {
 
   @AfterEach
   void stop() {
+    databases.close();
     lake.close();
   }
 

@@ -35,6 +35,11 @@ public final class Conversions {
     return type.kind().isText() ? type.withCollation(Collations.of(values)) : type;
   }
 
+  /** Whether CAST takes the one type to the other, for some values at least. */
+  public static boolean isPossible(DataType from, DataType to) {
+    return ConversionSql.isPossible(from.kind(), to.kind());
+  }
+
   /** All values in their common type. They stay untyped if all are. */
   public static List<RexNode> unify(List<RexNode> values) {
     return implicit(values, commonType(values));
