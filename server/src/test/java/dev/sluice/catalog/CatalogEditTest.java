@@ -11,6 +11,7 @@ import dev.sluice.error.Position;
 import dev.sluice.error.SluiceException;
 import dev.sluice.sql.ast.ObjectName;
 import dev.sluice.type.Collation;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -50,6 +51,24 @@ class CatalogEditTest {
   private void assertEachConflictsWithTheOther() {
     assertFails(ErrorCode.TRANSACTION_CONFLICT, () -> mine.rebase(theirs.rebase(base)));
     assertFails(ErrorCode.TRANSACTION_CONFLICT, () -> theirs.rebase(mine.rebase(base)));
+  }
+
+  @Test
+  void theRowCountIsThatOfTheNewestStatistics() {
+    LocalTable counted = Samples.table(setup, dbo, "counted");
+    assertThat(setup.current().rowCount(counted)).isEmpty();
+    for (int day : List.of(2, 3, 1)) {
+      Header fresh = setup.newHeader(counted.id(), "s" + day);
+      Header header =
+          new Header(
+              fresh.id(),
+              counted.id(),
+              fresh.name(),
+              fresh.created(),
+              fresh.created().plus(Duration.ofDays(day)));
+      setup.put(new Statistics(header, List.of("id"), 100L * day, 1));
+    }
+    assertThat(setup.current().rowCount(counted)).hasValue(300);
   }
 
   @Test
