@@ -50,6 +50,21 @@ final class ExpressionPrinter {
     return sql + (direction.isDescending() ? " DESC" : "") + " NULLS " + nulls;
   }
 
+  /** Whether the expression is one of the input's columns, as far as the engine is concerned. */
+  static boolean isColumn(RexNode node) {
+    return node instanceof RexInputRef
+        || (node instanceof RexCall call
+            && changesNothing(call)
+            && isColumn(call.getOperands().get(0)));
+  }
+
+  private static boolean changesNothing(RexCall call) {
+    return call.getOperator() instanceof ScalarOperator scalar
+        && scalar.template(call).equals("$0")
+        && EngineSql.type(Rex.type(call))
+            .equals(EngineSql.type(Rex.type(call.getOperands().get(0))));
+  }
+
   List<String> all(List<RexNode> nodes) {
     return nodes.stream().map(this::of).toList();
   }
@@ -66,6 +81,9 @@ final class ExpressionPrinter {
     List<String> operands = all(call.getOperands());
     if (call instanceof RexOver over) {
       return EngineSql.cast(window(over, operands), Rex.type(call));
+    }
+    if (changesNothing(call)) {
+      return operands.get(0);
     }
     if (operator instanceof ScalarOperator scalar) {
       String sql = fill(scalar.template(call), call.getOperands(), operands);

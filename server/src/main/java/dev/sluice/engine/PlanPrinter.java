@@ -34,14 +34,15 @@ import org.apache.calcite.rel.core.SetOp;
 import org.apache.calcite.rel.core.Sort;
 
 /**
- * Prints a placed plan as engine SQL. Each step is a sub-select whose columns get names that are
- * unique in the statement, so no name can be captured, hidden or read as an ordinal. Joins stay
- * side by side in one FROM, where the engine can reorder them.
+ * Prints a placed plan as engine SQL. Each step that computes is a sub-select whose columns get
+ * names that are unique in the statement, so no name can be captured, hidden or read as an ordinal.
+ * Joins stay side by side in one FROM, where the engine can reorder them.
  */
 final class PlanPrinter {
   /**
    * A step as a FROM clause.
    *
+   * @param columns names, or casts of names, which are written only where they are used
    * @param where a condition still to apply, or empty
    * @param order an ORDER BY clause over the columns that is still to apply, or empty
    */
@@ -51,6 +52,10 @@ final class PlanPrinter {
       this(from, columns, "", "", false);
     }
 
+    Block withColumns(List<String> values) {
+      return new Block(from, values, where, "", isJoin);
+    }
+
     String body() {
       return " FROM " + from + (where.isEmpty() ? "" : " WHERE " + where);
     }
@@ -58,6 +63,7 @@ final class PlanPrinter {
 
   private final ScanFunction.Registrations scans;
   private final Map<OuterRow, List<String>> outerRows = new HashMap<>();
+  private final Map<RelNode, String> sharedNames = new HashMap<>();
   private int names;
 
   PlanPrinter(ScanFunction.Registrations scans) {
@@ -66,6 +72,13 @@ final class PlanPrinter {
 
   /** The whole statement. The function is applied to each result column. */
   String select(RelNode plan, BiFunction<String, DataType, String> output) {
+    List<String> common = new ArrayList<>();
+    for (RelNode node : SharedSteps.in(plan)) {
+      Block step = print(node);
+      String name = newName("w");
+      common.add(name + " AS (SELECT " + String.join(", ", step.columns()) + step.body() + ")");
+      sharedNames.put(node, name);
+    }
     // Columns that only ORDER BY needs are dropped in the same SELECT that sorts.
     boolean trims = plan instanceof Project project && project.getInput() instanceof Sort;
     Block block = print(trims ? plan.getInput(0) : plan);
@@ -75,7 +88,8 @@ final class PlanPrinter {
         Streams.zip(
                 values.stream(), TSqlTypeFactory.columnTypes(plan.getRowType()).stream(), output)
             .collect(joining(", "));
-    return "SELECT " + list + block.body() + block.order();
+    String with = common.isEmpty() ? "" : "WITH " + String.join(", ", common) + " ";
+    return with + "SELECT " + list + block.body() + block.order();
   }
 
   /** A subquery, in which the outer row's values are these expressions. */
@@ -94,6 +108,10 @@ final class PlanPrinter {
   }
 
   private Block print(RelNode node) {
+    String shared = sharedNames.get(node);
+    if (shared != null) {
+      return named(shared, node.getRowType().getFieldCount());
+    }
     if (node instanceof Read read) {
       return read(read);
     }
@@ -104,7 +122,10 @@ final class PlanPrinter {
     }
     if (node instanceof Project project) {
       Block input = print(project.getInput());
-      return derived(expressions(input).all(project.getProjects()), input.body());
+      List<String> values = expressions(input).all(project.getProjects());
+      return project.getProjects().stream().allMatch(ExpressionPrinter::isColumn)
+          ? input.withColumns(values)
+          : derived(values, input.body());
     }
     if (node instanceof Join || node instanceof Apply) {
       return join(node);
@@ -140,20 +161,18 @@ final class PlanPrinter {
     }
     if (read.source() instanceof Read.Streamed streamed) {
       Block raw = named(ScanFunction.NAME + "(" + scans.add(streamed.scan()) + ")", types.size());
-      return derived(
-          Streams.zip(raw.columns().stream(), types.stream(), Transport::inbound).toList(),
-          raw.body());
+      return raw.withColumns(
+          Streams.zip(raw.columns().stream(), types.stream(), Transport::inbound).toList());
     }
     Read.Parquet parquet = (Read.Parquet) read.source();
     Block raw =
         named(
             ParquetSql.files(parquet.files()),
             1 + parquet.columns().stream().mapToInt(ColumnSource.Stored::position).max().orElse(0));
-    return derived(
+    return raw.withColumns(
         parquet.columns().stream()
             .map(column -> ParquetSql.value(raw.columns().get(column.position()), column))
-            .toList(),
-        raw.body());
+            .toList());
   }
 
   private Block join(RelNode node) {

@@ -48,9 +48,7 @@ public final class Placement {
   }
 
   public static boolean readsLocalTables(RelNode placed) {
-    List<RelNode> nodes = new ArrayList<>();
-    Plans.visit(placed, nodes::add);
-    return nodes.stream()
+    return Plans.nodes(placed).stream()
         .anyMatch(node -> node instanceof Read read && read.source() instanceof Read.Local);
   }
 

@@ -7,9 +7,12 @@ import dev.sluice.sql.expr.Conversions;
 import dev.sluice.sql.expr.Literals;
 import dev.sluice.sql.expr.Rex;
 import dev.sluice.sql.expr.Subquery;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.plan.hep.HepPlanner;
@@ -163,11 +166,53 @@ public final class Plans {
         name);
   }
 
-  /** Rewrites a plan from its leaves up, subqueries included. */
+  /** Rewrites a plan from its leaves up, subqueries included. A shared node stays shared. */
   public static RelNode rewrite(RelNode plan, UnaryOperator<RelNode> step) {
-    List<RelNode> inputs = plan.getInputs().stream().map(input -> rewrite(input, step)).toList();
-    RelNode copy = inputs.equals(plan.getInputs()) ? plan : plan.copy(plan.getTraitSet(), inputs);
-    return step.apply(rewriteSubqueries(copy, query -> rewrite(query, step)));
+    return rewrite(plan, step, new HashMap<>());
+  }
+
+  private static RelNode rewrite(
+      RelNode plan, UnaryOperator<RelNode> step, Map<RelNode, RelNode> done) {
+    RelNode result = done.get(plan);
+    if (result == null) {
+      List<RelNode> inputs =
+          plan.getInputs().stream().map(input -> rewrite(input, step, done)).toList();
+      RelNode copy = inputs.equals(plan.getInputs()) ? plan : plan.copy(plan.getTraitSet(), inputs);
+      result = step.apply(rewriteSubqueries(copy, query -> rewrite(query, step, done)));
+      done.put(plan, result);
+    }
+    return result;
+  }
+
+  /** Every node once, from the leaves up, subqueries included. */
+  public static List<RelNode> nodes(RelNode plan) {
+    List<RelNode> nodes = new ArrayList<>();
+    rewrite(
+        plan,
+        node -> {
+          nodes.add(node);
+          return node;
+        });
+    return nodes;
+  }
+
+  /** Whether any expression in the plan, subqueries included, has a call that passes the test. */
+  public static boolean hasCall(RelNode plan, Predicate<RexCall> test) {
+    return nodes(plan).stream().flatMap(node -> calls(node).stream()).anyMatch(test);
+  }
+
+  /** The calls in this one node's expressions, however deep. */
+  public static List<RexCall> calls(RelNode node) {
+    List<RexCall> calls = new ArrayList<>();
+    node.accept(
+        new RexShuttle() {
+          @Override
+          public RexNode visitCall(RexCall call) {
+            calls.add(call);
+            return super.visitCall(call);
+          }
+        });
+    return calls;
   }
 
   /** Replaces the queries inside this one node's expressions. */
@@ -186,16 +231,6 @@ public final class Plans {
                 : Rex.BUILDER.makeCall(
                     call.getType(), subquery.withQuery(query), visited.getOperands());
           }
-        });
-  }
-
-  /** Visits every node from the leaves up, subqueries included. */
-  public static void visit(RelNode plan, Consumer<RelNode> visitor) {
-    rewrite(
-        plan,
-        node -> {
-          visitor.accept(node);
-          return node;
         });
   }
 }

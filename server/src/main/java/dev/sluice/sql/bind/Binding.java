@@ -7,6 +7,7 @@ import dev.sluice.sql.algebra.Plans;
 import dev.sluice.sql.expr.OuterRow;
 import dev.sluice.sql.function.FunctionContext;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
@@ -16,7 +17,11 @@ import org.apache.calcite.sql.SqlNode;
 
 /** What all parts of one statement share while it is bound. */
 final class Binding {
-  /** Views and CTEs are bound again at each use, so a few that use each other twice explode. */
+  private record Expansion(BoundQuery query, int innerUses) {}
+
+  /**
+   * Most views and CTEs are written out at each use, so a few that use each other twice explode.
+   */
   private static final int MOST_EXPANSIONS = 2000;
 
   private static final int DEEPEST_EXPRESSION = 1000;
@@ -27,6 +32,7 @@ final class Binding {
   private final IntFunction<RexNode> parameters;
   private final RelOptCluster cluster = Plans.newCluster();
   private final Set<Integer> openViews = new HashSet<>();
+  private final IdentityHashMap<Object, Expansion> expanded = new IdentityHashMap<>();
   private int outerRows;
   private int expansions;
   private int depth;
@@ -62,7 +68,22 @@ final class Binding {
     return openViews;
   }
 
-  void countExpansion() {
+  /** Binds a view or CTE once, so that its uses share one plan, and counts every use. */
+  BoundQuery expand(Object definition, Supplier<BoundQuery> bind) {
+    Expansion known = expanded.get(definition);
+    if (known == null) {
+      int before = expansions;
+      BoundQuery query = bind.get();
+      known = new Expansion(query, expansions - before);
+      expanded.put(definition, known);
+    } else {
+      expansions += known.innerUses();
+    }
+    countExpansion();
+    return known.query();
+  }
+
+  private void countExpansion() {
     if (++expansions > MOST_EXPANSIONS) {
       throw new SluiceException(
           ErrorCode.LIMIT_EXCEEDED,

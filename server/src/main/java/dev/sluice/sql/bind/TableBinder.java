@@ -85,13 +85,13 @@ final class TableBinder {
   }
 
   private BoundQuery commonTable(Environment.CommonTable table) {
-    environment.binding().countExpansion();
     SqlWithItem item = table.definition();
     if (mentions(item.query, item.name.getSimple())
         && table.environment().commonTable(item.name.getSimple()).isEmpty()) {
       throw Nodes.unsupported(item.name, "A CTE that refers to itself");
     }
-    BoundQuery query = QueryBinder.bind(item.query, table.environment());
+    BoundQuery query =
+        environment.binding().expand(item, () -> QueryBinder.bind(item.query, table.environment()));
     return item.columnList == null
         ? query
         : query.renamed(Nodes.simpleNames(item.columnList), item.name.getSimple());
@@ -185,13 +185,15 @@ final class TableBinder {
 
   private RelNode view(View view, Scope home) {
     Binding binding = environment.binding();
-    binding.countExpansion();
     if (!binding.openViews().add(view.id())) {
       throw new SluiceException(ErrorCode.INVALID_QUERY, "It refers to itself.");
     }
     try {
       Environment inside = new Environment(binding, home, null, ImmutableMap.of());
-      return definedColumns(view, QueryBinder.bind(TSqlParser.parseQuery(view.query()), inside));
+      return definedColumns(
+          view,
+          binding.expand(
+              view, () -> QueryBinder.bind(TSqlParser.parseQuery(view.query()), inside)));
     } catch (SluiceException e) {
       // The position lies in the view's text, which the client does not have.
       String problem =

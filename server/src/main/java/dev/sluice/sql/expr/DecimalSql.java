@@ -60,7 +60,9 @@ final class DecimalSql {
     if (digits <= NARROW) {
       return "$0 * $1";
     }
-    String wide = widen("$0", left.scale()) + " * " + widen("$1", right.scale());
+    // One wide operand is enough to make the engine multiply in 128 bits.
+    int leftDigits = Math.max(left.precision(), NARROW + 1);
+    String wide = EngineSql.cast("$0", DataType.decimal(leftDigits, left.scale())) + " * $1";
     if (scale >= WIDE) {
       return inJava();
     }
