@@ -32,7 +32,9 @@ final class LocationReader {
   private static final Pattern SQLITE = Pattern.compile("(?i)sqlite://(/[^?\\p{Cntrl}]++)");
   private static final Pattern PLUGIN =
       Pattern.compile(
-          "jdbc:(?<prefix>[a-z0-9]++)(?::[a-z0-9]++)?://" + HOST + "(?::\\d{1,5})?(?:/[\\w.-]*+)?");
+          "jdbc:(?<prefix>[a-z0-9]++)(?<transport>:(?:tcp|ssl|hsqls?|https?))?://"
+              + HOST
+              + "(?::\\d{1,5})?(?:/[\\w.-]*+)?");
 
   /** Drivers that run inside the gateway, or that have a prefix and an allow-list of their own. */
   private static final Set<String> NOT_PLUGINS =
@@ -177,7 +179,11 @@ final class LocationReader {
   }
 
   private DatabaseLocation plugin(String location) {
-    String prefix = match(PLUGIN, location, "jdbc:name://host[:port][/database]").group("prefix");
+    Matcher url = match(PLUGIN, location, "jdbc:name://host[:port][/database]");
+    String prefix = url.group("prefix");
+    if (url.group("transport") == null && Set.of("h2", "hsqldb").contains(prefix)) {
+      throw invalid("would name a local file. Name a server, as in jdbc:h2:tcp://host/database.");
+    }
     if (NOT_PLUGINS.contains(prefix)) {
       throw invalid(
           "cannot be jdbc:%s. That form is for drivers in the plugins folder; built in are postgresql://, mysql://, mariadb://, sqlserver:// and sqlite:///."

@@ -18,4 +18,9 @@ public interface SourceLease {
    * @param estimatedRows passed on to the engine
    */
   Scan scan(String sql, List<DataType> types, long estimatedRows);
+
+  /** The same, with a name for each column, by which errors then refer to it. */
+  default Scan scan(String sql, List<String> names, List<DataType> types, long estimatedRows) {
+    return scan(sql, types, estimatedRows);
+  }
 }

@@ -8,6 +8,7 @@ import dev.sluice.engine.EngineConnection;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
 import dev.sluice.scan.RowReader;
+import dev.sluice.scan.SpoolingReader;
 import dev.sluice.sql.type.TSqlTypeFactory;
 import java.nio.file.Path;
 import java.util.HashMap;

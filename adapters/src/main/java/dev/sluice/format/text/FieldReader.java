@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
 import dev.sluice.scan.ColumnVector;
+import dev.sluice.scan.FastValues;
 import dev.sluice.scan.Layout;
 import dev.sluice.type.Column;
 import dev.sluice.type.DataType;

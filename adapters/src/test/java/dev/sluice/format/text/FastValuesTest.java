@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.scan.ColumnVector;
+import dev.sluice.scan.FastValues;
 import dev.sluice.testing.Tables;
 import dev.sluice.type.DataType;
 import dev.sluice.type.TextConverter;

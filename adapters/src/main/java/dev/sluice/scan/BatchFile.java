@@ -1,11 +1,7 @@
-package dev.sluice.transaction;
+package dev.sluice.scan;
 
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
-import dev.sluice.scan.ColumnVector;
-import dev.sluice.scan.Layout;
-import dev.sluice.scan.RowBatch;
-import dev.sluice.scan.RowReader;
 import dev.sluice.type.DataType;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;

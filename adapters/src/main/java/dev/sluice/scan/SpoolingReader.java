@@ -1,14 +1,12 @@
-package dev.sluice.transaction;
+package dev.sluice.scan;
 
-import dev.sluice.scan.RowBatch;
-import dev.sluice.scan.RowReader;
 import dev.sluice.type.DataType;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A result that streams from the engine until it must give way, and then from a file. */
-final class SpoolingReader implements RowReader {
+/** A result that streams from its source until it must give way, and then from a file. */
+public final class SpoolingReader implements RowReader {
   private final List<DataType> types;
   private final Path folder;
   private final Runnable onFailure;
@@ -16,7 +14,7 @@ final class SpoolingReader implements RowReader {
   private boolean live = true;
   private @Nullable RuntimeException failure;
 
-  SpoolingReader(RowReader source, List<DataType> types, Path folder, Runnable onFailure) {
+  public SpoolingReader(RowReader source, List<DataType> types, Path folder, Runnable onFailure) {
     this.source = source;
     this.types = types;
     this.folder = folder;
@@ -24,13 +22,13 @@ final class SpoolingReader implements RowReader {
   }
 
   /** Reads the rest into a file. A failure is kept for the next read. */
-  synchronized void spool() {
+  public synchronized void spool() {
     if (!live) {
       return;
     }
     live = false;
-    try (RowReader engine = source) {
-      source = BatchFile.write(engine, types, folder);
+    try (RowReader rest = source) {
+      source = BatchFile.write(rest, types, folder);
     } catch (RuntimeException e) {
       failure = e;
       onFailure.run();

@@ -1,8 +1,6 @@
-package dev.sluice.format.text;
+package dev.sluice.scan;
 
 import com.google.common.math.LongMath;
-import dev.sluice.scan.ColumnVector;
-import dev.sluice.scan.Layout;
 import dev.sluice.type.DataType;
 import java.time.LocalDate;
 import java.time.chrono.IsoChronology;
@@ -10,9 +8,9 @@ import java.util.stream.IntStream;
 
 /**
  * Reads the common spellings of values straight from bytes. It declines all others, and anything
- * that needs rounding or is out of range, so {@link TextConverter} stays the one definition.
+ * that needs rounding or is out of range, so {@code TextConverter} stays the one definition.
  */
-final class FastValues {
+public final class FastValues {
   private static final long DECLINED = Long.MIN_VALUE;
   private static final int LONG_DIGITS = 18;
 
@@ -35,7 +33,7 @@ final class FastValues {
   private FastValues() {}
 
   /** Sets the row from a field that is not empty, or returns false. */
-  static boolean read(byte[] bytes, int start, int end, ColumnVector vector, int row) {
+  public static boolean read(byte[] bytes, int start, int end, ColumnVector vector, int row) {
     DataType type = vector.type();
     long value =
         switch (type.kind()) {
