@@ -16,6 +16,15 @@ public final class TpchSchema {
         .collect(joining(", ", "(", ")"));
   }
 
+  /** The columns of the primary key, separated by commas. */
+  static String key(TpchTable<?> table) {
+    return switch (table.getTableName()) {
+      case "lineitem" -> "l_orderkey, l_linenumber";
+      case "partsupp" -> "ps_partkey, ps_suppkey";
+      default -> table.getColumns().get(0).getColumnName();
+    };
+  }
+
   private static String sqlType(TpchColumnType type) {
     return switch (type.getBase()) {
       case IDENTIFIER -> "bigint";
