@@ -44,6 +44,16 @@ public final class RowBatch {
     return size == CAPACITY || bytes >= BYTE_BUDGET;
   }
 
+  /** What the values take in this form. */
+  public long bytes() {
+    long bytes = 0;
+    for (ColumnVector column : columns) {
+      int width = column.layout() == Layout.PAIR ? 2 * Long.BYTES : Long.BYTES;
+      bytes += column.layout() == Layout.BYTES ? column.byteCount() : (long) size * width;
+    }
+    return bytes;
+  }
+
   public void clear() {
     size = 0;
     for (ColumnVector column : columns) {

@@ -2,7 +2,6 @@ package dev.sluice.engine;
 
 import static java.util.stream.Collectors.joining;
 
-import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Multiset;
 import dev.sluice.sql.algebra.Plans;
@@ -16,8 +15,6 @@ import dev.sluice.sql.expr.ScalarOperator;
 import dev.sluice.sql.expr.Subquery;
 import dev.sluice.sql.function.AggregateOperator;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
@@ -32,7 +29,6 @@ import org.apache.calcite.util.Util;
 
 /** Prints the expressions of one plan step. Each comes out closed, and of its declared type. */
 final class ExpressionPrinter {
-  private static final Pattern PLACEHOLDER = Pattern.compile("\\$(\\d+)");
 
   /** A longer operand is not repeated, or nested calls would grow exponentially. */
   private static final int LONGEST_REPEATED = 200;
@@ -180,11 +176,7 @@ final class ExpressionPrinter {
 
   /** Puts operands into a template, through a lambda where one must not be written twice. */
   private String fill(String template, List<RexNode> nodes, List<String> operands) {
-    Multiset<Integer> uses = HashMultiset.create();
-    PLACEHOLDER
-        .matcher(template)
-        .results()
-        .forEach(match -> uses.add(Integer.valueOf(match.group(1))));
+    Multiset<Integer> uses = ScalarOperator.uses(template);
     boolean repeatsCostly =
         uses.elementSet().stream()
             .anyMatch(
@@ -193,22 +185,15 @@ final class ExpressionPrinter {
                         && (operands.get(i).length() > LONGEST_REPEATED
                             || !RexUtil.isDeterministic(nodes.get(i))));
     if (!repeatsCostly) {
-      return substitute(template, operands);
+      return ScalarOperator.substitute(template, operands);
     }
     List<String> parameters = operands.stream().map(operand -> plan.newName("x")).toList();
     return "invoke(lambda "
         + String.join(", ", parameters)
         + ": "
-        + substitute(template, parameters)
+        + ScalarOperator.substitute(template, parameters)
         + ", "
         + String.join(", ", operands)
         + ")";
-  }
-
-  private static String substitute(String template, List<String> operands) {
-    return PLACEHOLDER
-        .matcher(template)
-        .replaceAll(
-            match -> Matcher.quoteReplacement(operands.get(Integer.parseInt(match.group(1)))));
   }
 }

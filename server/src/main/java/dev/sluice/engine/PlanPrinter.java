@@ -7,6 +7,7 @@ import com.google.common.collect.Streams;
 import dev.sluice.format.parquet.ColumnSource;
 import dev.sluice.plan.Read;
 import dev.sluice.sql.algebra.Apply;
+import dev.sluice.sql.algebra.Barrier;
 import dev.sluice.sql.algebra.Plans;
 import dev.sluice.sql.algebra.ValueRows;
 import dev.sluice.sql.expr.EngineSql;
@@ -126,6 +127,11 @@ final class PlanPrinter {
       return project.getProjects().stream().allMatch(ExpressionPrinter::isColumn)
           ? input.withColumns(values)
           : derived(values, input.body());
+    }
+    if (node instanceof Barrier barrier) {
+      // The engine moves no filter below an OFFSET.
+      Block input = print(barrier.getInput());
+      return derived(input.columns(), input.body() + " OFFSET 0");
     }
     if (node instanceof Join || node instanceof Apply) {
       return join(node);

@@ -18,7 +18,7 @@ public final class Pins implements AutoCloseable {
     this.pinner = pinner;
   }
 
-  PinnedTable of(ExternalTable table) {
+  public PinnedTable of(ExternalTable table) {
     return byTableId.computeIfAbsent(table.id(), id -> pinner.apply(table));
   }
 

@@ -10,6 +10,8 @@ import dev.sluice.lake.FileGroup;
 import dev.sluice.lake.PinnedParquet;
 import dev.sluice.lake.PinnedTable;
 import dev.sluice.lake.PinnedText;
+import dev.sluice.plan.pushdown.KnownRows;
+import dev.sluice.plan.pushdown.RemoteQuery;
 import dev.sluice.scan.Scan;
 import dev.sluice.sql.algebra.NamedTable;
 import dev.sluice.sql.algebra.Plans;
@@ -44,12 +46,26 @@ public final class Placement {
   }
 
   public RelNode place(RelNode plan) {
-    return Plans.rewrite(plan, node -> node instanceof TableScan scan ? read(scan) : node);
+    return Plans.rewrite(plan, this::leaf);
   }
 
-  public static boolean readsLocalTables(RelNode placed) {
-    return Plans.nodes(placed).stream()
-        .anyMatch(node -> node instanceof Read read && read.source() instanceof Read.Local);
+  public static boolean readsLocalTables(RelNode plan) {
+    return Plans.nodes(plan).stream()
+        .anyMatch(
+            node ->
+                node instanceof TableScan scan
+                    && ((NamedTable) scan.getTable()).content() instanceof NamedTable.Stored stored
+                    && stored.relation() instanceof LocalTable);
+  }
+
+  private RelNode leaf(RelNode node) {
+    if (node instanceof RemoteQuery query) {
+      return new Read(node.getCluster(), node.getRowType(), new Read.Streamed(query.newScan()));
+    }
+    if (node instanceof KnownRows known) {
+      return fromList(node, known.rows());
+    }
+    return node instanceof TableScan scan ? read(scan) : node;
   }
 
   private RelNode read(TableScan scan) {
@@ -71,9 +87,9 @@ public final class Placement {
         : Plans.unionAll(groups.stream().map(group -> parquet(scan, group)).toList());
   }
 
-  private static RelNode fromList(TableScan scan, List<List<@Nullable Object>> rows) {
-    Scan source = new ListScan(TSqlTypeFactory.columnTypes(scan.getRowType()), rows);
-    return new Read(scan.getCluster(), scan.getRowType(), new Read.Streamed(source));
+  private static RelNode fromList(RelNode node, List<List<@Nullable Object>> rows) {
+    Scan source = new ListScan(TSqlTypeFactory.columnTypes(node.getRowType()), rows);
+    return new Read(node.getCluster(), node.getRowType(), new Read.Streamed(source));
   }
 
   /** The files' own columns, converted to the declared ones. */

@@ -7,7 +7,10 @@ import com.google.common.collect.Streams;
 import dev.sluice.catalog.Catalog;
 import dev.sluice.catalog.DataSource;
 import dev.sluice.catalog.ExternalTable;
+import dev.sluice.plan.pushdown.KnownRows;
+import dev.sluice.plan.pushdown.RemoteQuery;
 import dev.sluice.sql.algebra.Apply;
+import dev.sluice.sql.algebra.ExpressionText;
 import dev.sluice.sql.algebra.NamedTable;
 import dev.sluice.sql.algebra.Plans;
 import dev.sluice.sql.algebra.ValueRows;
@@ -33,20 +36,41 @@ public final class PlanText {
   private static final String INDENT = "  ";
 
   private final Catalog catalog;
+  private final boolean hasRun;
   private final List<String> lines = new ArrayList<>();
   private final Map<OuterRow, List<String>> outerRows = new HashMap<>();
 
-  private PlanText(Catalog catalog) {
+  private PlanText(Catalog catalog, boolean hasRun) {
     this.catalog = catalog;
+    this.hasRun = hasRun;
   }
 
-  public static List<String> lines(RelNode plan, Catalog catalog) {
-    PlanText text = new PlanText(catalog);
+  /** For a plan that has run, it adds what each source delivered. */
+  public static List<String> lines(RelNode plan, Catalog catalog, boolean hasRun) {
+    PlanText text = new PlanText(catalog, hasRun);
     text.add(plan, "");
     return text.lines;
   }
 
   private void add(RelNode node, String indent) {
+    if (node instanceof RemoteQuery query) {
+      String rows =
+          hasRun ? query.measurements() : "about " + (long) Math.ceil(query.rows()) + " rows";
+      lines.add(
+          indent
+              + "Query %s (%s): %s"
+                  .formatted(query.source().name(), query.source().dialect().name(), rows));
+      lines.add(indent + INDENT + "SQL: " + query.sql());
+      query.notes().forEach(note -> lines.add(indent + INDENT + note));
+    } else if (node instanceof KnownRows known) {
+      lines.add(indent + "Read first, for its keys: " + known.rows().size() + " rows");
+      add(known.step(), indent + INDENT);
+    } else {
+      addStep(node, indent);
+    }
+  }
+
+  private void addStep(RelNode node, String indent) {
     List<String> columns =
         node.getInputs().stream()
             .flatMap(input -> input.getRowType().getFieldNames().stream())
@@ -93,7 +117,7 @@ public final class PlanText {
     if (node instanceof SetOp operation) {
       return capitalize(operation.kind.lowerName) + (operation.all ? " all" : "");
     }
-    return "Values (" + ((ValueRows) node).rows().size() + ")";
+    return node instanceof ValueRows values ? "Values (" + values.rows().size() + ")" : "Barrier";
   }
 
   private String table(NamedTable table) {

@@ -41,7 +41,7 @@ final class Describer {
     if (first instanceof Statement.Query query) {
       columns = ResultColumn.of(binder.query(query.query()));
     } else if (first instanceof Statement.Explain) {
-      columns = StatementRunner.PLAN_COLUMNS;
+      columns = Explainer.COLUMNS;
     } else if (first instanceof Statement.Insert insert) {
       binder.insertedRows(insert);
     }

@@ -2,24 +2,34 @@ package dev.sluice.session;
 
 import com.google.common.collect.ImmutableList;
 import dev.sluice.catalog.Catalog;
+import dev.sluice.catalog.ExternalTable;
 import dev.sluice.catalog.LocalTable;
+import dev.sluice.catalog.Relation;
 import dev.sluice.engine.EngineConnection;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
 import dev.sluice.plan.Pins;
 import dev.sluice.plan.Placement;
+import dev.sluice.plan.pushdown.Evaluator;
+import dev.sluice.plan.pushdown.Pushdown;
 import dev.sluice.scan.RowBatch;
 import dev.sluice.scan.RowReader;
+import dev.sluice.sql.algebra.NamedTable;
 import dev.sluice.sql.function.Builtins;
+import dev.sluice.sql.type.TSqlTypeFactory;
 import dev.sluice.system.FunctionSummary;
 import dev.sluice.system.SystemState;
 import dev.sluice.transaction.Transaction;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.TableScan;
+import org.jspecify.annotations.Nullable;
 
-/** Places a statement's logical plan and runs it in the engine. */
-final class PlanRunner {
+/** Takes one logical plan through pushdown and placement, and runs it in the engine. */
+final class PlanRunner implements Evaluator {
   private static final ImmutableList<FunctionSummary> FUNCTIONS =
       Builtins.all().stream()
           .map(
@@ -30,16 +40,28 @@ final class PlanRunner {
                       function.signature() + ": " + function.description()))
           .collect(ImmutableList.toImmutableList());
 
+  /**
+   * Without statistics, a local table is taken to be small enough to try as a join's small side.
+   */
+  private static final long UNKNOWN_ROWS = 1000;
+
   private final Services services;
   private final SessionState state;
   private final StatementRun run;
+  private final Catalog catalog;
+  private final QueryHints hints;
   private final Pins pins;
   private final Placement placement;
+  private @Nullable Transaction transaction;
+  private @Nullable EngineConnection ownConnection;
 
-  PlanRunner(Services services, SessionState state, StatementRun run, Catalog catalog) {
+  PlanRunner(
+      Services services, SessionState state, StatementRun run, Catalog catalog, QueryHints hints) {
     this.services = services;
     this.state = state;
     this.run = run;
+    this.catalog = catalog;
+    this.hints = hints;
     pins =
         new Pins(
             table ->
@@ -54,29 +76,110 @@ final class PlanRunner {
             databaseId -> new SystemState(catalog, databaseId, services.requests(), FUNCTIONS));
     run.onEnd(pins::close);
     run.explainFailuresWith(this::explain);
+    if (hints.label() != null) {
+      run.record().label(hints.label());
+    }
   }
 
-  /** Starts a query. Its reader ends only once the files are known not to have changed. */
+  /** The plan as it would run, worked out without reading a table. */
+  RelNode preview(RelNode plan) {
+    return pushdown(plan).map(pushdown -> pushdown.preview(plan)).orElse(plan);
+  }
+
+  /** The plan as it will run. Small sides of joins may be read on the way. */
+  RelNode optimize(RelNode plan) {
+    if (transaction == null && Placement.readsLocalTables(plan)) {
+      transaction = state.joinTransaction().orElse(null);
+    }
+    return pushdown(plan).map(pushdown -> pushdown.apply(plan)).orElse(plan);
+  }
+
   RowReader query(RelNode plan) {
-    RelNode placed = place(plan);
-    Optional<Transaction> transaction =
-        Placement.readsLocalTables(placed) ? state.joinTransaction() : Optional.empty();
-    EngineConnection connection =
-        transaction.map(Transaction::connection).orElseGet(this::ownConnection);
+    return start(optimize(plan));
+  }
+
+  /**
+   * Starts an optimized plan. Its reader ends only once the files are known not to have changed.
+   */
+  RowReader start(RelNode optimized) {
+    RelNode placed = placement.place(optimized);
+    run.record().compiled();
+    RowReader rows = open(placed, pins::finish);
+    run.onEnd(rows::close);
+    return rows;
+  }
+
+  long insert(Transaction writer, LocalTable table, RelNode rows) {
+    transaction = writer;
+    RelNode placed = placement.place(optimize(rows));
+    run.record().compiled();
+    return writer.write(
+        connection -> {
+          long count = run.inEngine(connection, () -> connection.insert(table, placed));
+          pins.finish();
+          return count;
+        });
+  }
+
+  @Override
+  public Optional<List<@Nullable Object>> constants(RelNode oneRow) {
+    // Apart from the statement's connection, whose transaction a failure would end.
+    try (EngineConnection connection = services.engine().connect();
+        RowReader reader = run.inEngine(connection, () -> connection.query(oneRow))) {
+      return Optional.of(readAll(reader, oneRow).get(0));
+    } catch (SluiceException failsWhenEvaluated) {
+      run.checkCancelled();
+      return Optional.empty();
+    }
+  }
+
+  @Override
+  public List<List<@Nullable Object>> rows(RelNode plan) {
+    if (transaction == null && ownConnection == null) {
+      // The statement's later reads of local tables must see the same snapshot.
+      connection().begin();
+    }
+    try (RowReader reader = open(placement.place(plan), () -> {})) {
+      return readAll(reader, plan);
+    }
+  }
+
+  private Optional<Pushdown> pushdown(RelNode plan) {
+    return new StatementSources(services, catalog, state.openKeys(), run)
+        .open(plan, hints.pushdown())
+        .map(
+            tables ->
+                new Pushdown(
+                    tables, this::estimate, this, hints.pushdown() == QueryHints.Pushdown.FORCE));
+  }
+
+  private double estimate(TableScan scan) {
+    if (!(((NamedTable) scan.getTable()).content() instanceof NamedTable.Stored stored)) {
+      return UNKNOWN_ROWS;
+    }
+    Relation table = stored.relation();
+    return (double)
+        catalog
+            .rowCount(table)
+            .orElseGet(
+                () ->
+                    table instanceof ExternalTable files
+                        ? pins.of(files).estimatedRows()
+                        : UNKNOWN_ROWS);
+  }
+
+  private RowReader open(RelNode placed, Runnable atLastRow) {
+    Transaction joined = transaction;
+    EngineConnection connection = connection();
     RowReader rows =
         run.inEngine(
-            connection,
-            () ->
-                transaction.isPresent()
-                    ? transaction.get().query(placed)
-                    : connection.query(placed));
-    run.onEnd(rows::close);
+            connection, () -> joined == null ? connection.query(placed) : joined.query(placed));
     return new RowReader() {
       @Override
       public boolean read(RowBatch batch) {
         boolean more = run.inEngine(connection, () -> rows.read(batch));
         if (!more) {
-          pins.finish();
+          atLastRow.run();
         }
         return more;
       }
@@ -88,27 +191,32 @@ final class PlanRunner {
     };
   }
 
-  long insert(Transaction transaction, LocalTable table, RelNode rows) {
-    RelNode placed = place(rows);
-    return transaction.write(
-        connection -> {
-          long count = run.inEngine(connection, () -> connection.insert(table, placed));
-          pins.finish();
-          return count;
-        });
+  private EngineConnection connection() {
+    if (transaction != null) {
+      return transaction.connection();
+    }
+    if (ownConnection == null) {
+      ownConnection = services.engine().connect();
+      run.onEnd(ownConnection::close);
+      ownConnection.trackProgress();
+    }
+    return ownConnection;
   }
 
-  private RelNode place(RelNode plan) {
-    RelNode placed = placement.place(plan);
-    run.record().compiled();
-    return placed;
-  }
-
-  private EngineConnection ownConnection() {
-    EngineConnection connection = services.engine().connect();
-    run.onEnd(connection::close);
-    connection.trackProgress();
-    return connection;
+  private static List<List<@Nullable Object>> readAll(RowReader reader, RelNode plan) {
+    List<List<@Nullable Object>> rows = new ArrayList<>();
+    for (RowBatch batch = new RowBatch(TSqlTypeFactory.columnTypes(plan.getRowType()));
+        reader.read(batch);
+        batch.clear()) {
+      for (int row = 0; row < batch.size(); row++) {
+        List<@Nullable Object> values = new ArrayList<>();
+        for (int column = 0; column < batch.columnCount(); column++) {
+          values.add(batch.column(column).get(row));
+        }
+        rows.add(values);
+      }
+    }
+    return rows;
   }
 
   /** A file that the engine cannot read may just have been replaced under it. */

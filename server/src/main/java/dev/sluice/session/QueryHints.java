@@ -8,7 +8,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The entries of {@code OPTION (...)}. None can change a result. */
-record QueryHints(@Nullable String label) {
+record QueryHints(@Nullable String label, Pushdown pushdown) {
+
   private static final ImmutableSet<String> IGNORED =
       ImmutableSet.of(
           "HASH JOIN",
@@ -19,24 +20,39 @@ record QueryHints(@Nullable String label) {
           "FORCE ORDER",
           "MAXDOP",
           "RECOMPILE",
-          "FAST",
-          "FORCE EXTERNALPUSHDOWN",
-          "DISABLE EXTERNALPUSHDOWN");
+          "FAST");
+
+  /** How much work databases are sent. */
+  enum Pushdown {
+    BY_COST,
+    FORCE,
+    DISABLE
+  }
 
   static QueryHints of(List<Option> options) {
     String label = null;
+    Pushdown pushdown = Pushdown.BY_COST;
     for (Option option : options) {
       String name = option.name().text();
       if (name.equals("LABEL") && option.form() == Option.Form.STRING) {
         label = option.value();
+      } else if (name.equals("FORCE EXTERNALPUSHDOWN") || name.equals("DISABLE EXTERNALPUSHDOWN")) {
+        if (pushdown != Pushdown.BY_COST) {
+          throw invalid(option, "EXTERNALPUSHDOWN is given twice. Keep one.");
+        }
+        pushdown = name.startsWith("FORCE") ? Pushdown.FORCE : Pushdown.DISABLE;
       } else if (!IGNORED.contains(name)) {
-        String message =
+        throw invalid(
+            option,
             name.equals("LABEL")
                 ? "LABEL takes a string: LABEL = 'text'."
-                : "The query hint " + name + " is not supported.";
-        throw new SluiceException(ErrorCode.INVALID_OPTION, message).at(option.name().position());
+                : "The query hint " + name + " is not supported.");
       }
     }
-    return new QueryHints(label);
+    return new QueryHints(label, pushdown);
+  }
+
+  private static SluiceException invalid(Option option, String message) {
+    return new SluiceException(ErrorCode.INVALID_OPTION, message).at(option.name().position());
   }
 }

@@ -1,6 +1,5 @@
 package dev.sluice.session;
 
-import com.google.common.base.Stopwatch;
 import dev.sluice.catalog.Catalog;
 import dev.sluice.catalog.CatalogEdit;
 import dev.sluice.catalog.LocalTable;
@@ -9,11 +8,8 @@ import dev.sluice.ddl.DefinitionContext;
 import dev.sluice.ddl.LocalTables;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
-import dev.sluice.plan.ListScan;
-import dev.sluice.plan.PlanText;
 import dev.sluice.scan.RowBatch;
 import dev.sluice.scan.RowReader;
-import dev.sluice.scan.Scan;
 import dev.sluice.scan.ScanContext;
 import dev.sluice.security.OpenKeys;
 import dev.sluice.sql.algebra.Plans;
@@ -27,10 +23,8 @@ import dev.sluice.sql.expr.Literals;
 import dev.sluice.sql.type.TSqlTypeFactory;
 import dev.sluice.transaction.Transaction;
 import dev.sluice.type.Column;
-import dev.sluice.type.DataType;
 import dev.sluice.type.TypeKind;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.IntFunction;
@@ -38,13 +32,9 @@ import java.util.function.ToLongFunction;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlNode;
-import org.jspecify.annotations.Nullable;
 
 /** Takes one parsed statement through binding, and hands it to what carries it out. */
 final class StatementRunner {
-  static final List<ResultColumn> PLAN_COLUMNS =
-      List.of(new ResultColumn(new Column("plan", DataType.nvarchar(DataType.MAX), false), null));
-
   private final Services services;
   private final SessionState state;
   private final Request request;
@@ -67,7 +57,9 @@ final class StatementRunner {
       return query(query);
     }
     if (statement instanceof Statement.Explain explain) {
-      return explain(explain);
+      Catalog catalog = state.catalog();
+      return new Explainer(binder(catalog), catalog, run, hints -> planRunner(catalog, hints))
+          .explain(explain);
     }
     if (statement instanceof Statement.Use use) {
       state.useDatabase(use.database().text());
@@ -81,58 +73,13 @@ final class StatementRunner {
   }
 
   private Result query(Statement.Query query) {
-    apply(query.hints());
     Catalog catalog = state.catalog();
     BoundQuery bound = binder(catalog).query(query.query());
     RelNode plan =
         request.maxRows() > 0 ? Plans.limit(bound.plan(), request.maxRows()) : bound.plan();
-    RowReader rows = planRunner(catalog).query(bound.withPlan(plan).checkingLengths());
+    RowReader rows =
+        planRunner(catalog, query.hints()).query(bound.withPlan(plan).checkingLengths());
     return new Result.Rows(ResultColumn.of(bound), new Cursor(run, rows));
-  }
-
-  private Result explain(Statement.Explain explain) {
-    Catalog catalog = state.catalog();
-    Statement subject = explain.statement();
-    if (explain.analyze() && !(subject instanceof Statement.Query)) {
-      throw new SluiceException(ErrorCode.NOT_SUPPORTED, "EXPLAIN ANALYZE takes a SELECT.");
-    }
-    RelNode plan;
-    if (subject instanceof Statement.Query query) {
-      apply(query.hints());
-      plan = binder(catalog).query(query.query()).plan();
-    } else if (subject instanceof Statement.Insert insert) {
-      plan = binder(catalog).insertedRows(insert).rows();
-    } else if (subject instanceof Statement.CreateTableAs create) {
-      plan = binder(catalog).query(create.query()).plan();
-    } else {
-      throw new SluiceException(
-          ErrorCode.NOT_SUPPORTED, "EXPLAIN takes a SELECT, an INSERT or a CREATE TABLE AS.");
-    }
-    List<String> lines = new ArrayList<>(PlanText.lines(plan, catalog));
-    if (explain.analyze()) {
-      lines.add(measure(plan, catalog));
-    }
-    Scan scan =
-        new ListScan(
-            List.of(PLAN_COLUMNS.get(0).column().type()),
-            lines.stream().map(Collections::<@Nullable Object>singletonList).toList());
-    return new Result.Rows(PLAN_COLUMNS, new Cursor(run, scan.start(List.of(0)).newReader()));
-  }
-
-  private String measure(RelNode plan, Catalog catalog) {
-    Stopwatch stopwatch = Stopwatch.createStarted();
-    RowReader reader = planRunner(catalog).query(plan);
-    RowBatch batch = new RowBatch(TSqlTypeFactory.columnTypes(plan.getRowType()));
-    long rows = 0;
-    for (; reader.read(batch); batch.clear()) {
-      rows += batch.size();
-    }
-    return "Returned %s rows in %s ms; fetched %s bytes from blob stores and %s rows from databases"
-        .formatted(
-            rows,
-            stopwatch.elapsed().toMillis(),
-            run.record().bytesFetched(),
-            run.record().sourceRows());
   }
 
   /** Runs in the session's transaction, or in one of its own that commits at the end. */
@@ -151,9 +98,8 @@ final class StatementRunner {
 
   private long change(Statement statement, Transaction transaction) {
     if (statement instanceof Statement.Insert insert) {
-      apply(insert.hints());
       Binder.Insertion insertion = binder(transaction.catalog()).insertedRows(insert);
-      return planRunner(transaction.catalog())
+      return planRunner(transaction.catalog(), insert.hints())
           .insert(transaction, insertion.table(), insertion.rows());
     }
     if (statement instanceof Statement.CreateTableAs create) {
@@ -167,7 +113,6 @@ final class StatementRunner {
   }
 
   private long createTableAs(Statement.CreateTableAs create, Transaction transaction) {
-    apply(create.hints());
     Catalog catalog = transaction.catalog();
     Binder binder = binder(catalog);
     BoundQuery query = binder.query(create.query());
@@ -179,18 +124,12 @@ final class StatementRunner {
                 LocalTables.defineTable(
                     new Defining(edit), create.table(), columns, create.options()));
     try {
-      return planRunner(catalog).insert(transaction, table, binder.storedRows(query, table));
+      return planRunner(catalog, create.hints())
+          .insert(transaction, table, binder.storedRows(query, table));
     } catch (RuntimeException e) {
       // Otherwise the empty table could be committed.
       transaction.doom();
       throw e;
-    }
-  }
-
-  private void apply(List<Option> hints) {
-    String label = QueryHints.of(hints).label();
-    if (label != null) {
-      run.record().label(label);
     }
   }
 
@@ -209,8 +148,8 @@ final class StatementRunner {
     return value == null ? Literals.untypedNull() : Literals.of(value);
   }
 
-  private PlanRunner planRunner(Catalog catalog) {
-    return new PlanRunner(services, state, run, catalog);
+  private PlanRunner planRunner(Catalog catalog, List<Option> hints) {
+    return new PlanRunner(services, state, run, catalog, QueryHints.of(hints));
   }
 
   /** What DDL needs from this statement. */
@@ -257,7 +196,7 @@ final class StatementRunner {
     @Override
     public List<Long> count(SqlNode query) {
       RelNode plan = binder(edit.current()).query(query).plan();
-      RowReader reader = planRunner(edit.current()).query(plan);
+      RowReader reader = planRunner(edit.current(), List.of()).query(plan);
       RowBatch batch = new RowBatch(TSqlTypeFactory.columnTypes(plan.getRowType()));
       List<Long> values = new ArrayList<>();
       for (; reader.read(batch); batch.clear()) {

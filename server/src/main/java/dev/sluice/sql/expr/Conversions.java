@@ -8,7 +8,10 @@ import dev.sluice.type.DataType;
 import dev.sluice.type.TypeKind;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 
 /** Converts an expression to a type: where two meet, by CAST, or on the way into a column. */
@@ -58,6 +61,41 @@ public final class Conversions {
     return value.getType().equals(type)
         ? value
         : Rex.BUILDER.makeCall(type, NULLABLE, List.of(value));
+  }
+
+  /** Whether the call gives its operand's very value, only under a type that holds more. */
+  public static boolean keepsValue(RexCall call) {
+    if (Rex.isCall(call, NULLABLE) || Rex.isCall(call, Collations.COLLATE)) {
+      return true;
+    }
+    if (!Rex.isCall(call, CONVERT)) {
+      return false;
+    }
+    DataType from = Rex.type(call.getOperands().get(0));
+    DataType to = Rex.type(call);
+    if (from.kind().isText() && to.kind().isText()) {
+      return from.kind().isPadded() == to.kind().isPadded();
+    }
+    if (from.kind().isTimestamp() && to.kind() == TypeKind.DATETIME2) {
+      return TemporalSql.isLossless(from, to);
+    }
+    boolean numbers =
+        from.kind().isInteger()
+            ? to.kind().isInteger() || to.kind() == TypeKind.DECIMAL
+            : from.kind().isFixedPoint() && to.kind() == TypeKind.DECIMAL;
+    return numbers
+        && to.scale() >= from.scale()
+        && TypeRules.wholeDigits(to) >= TypeRules.wholeDigits(from);
+  }
+
+  /** The input column whose values the expression gives unchanged, if there is one. */
+  public static OptionalInt underlyingColumn(RexNode node) {
+    if (node instanceof RexInputRef column) {
+      return OptionalInt.of(column.getIndex());
+    }
+    return node instanceof RexCall call && keepsValue(call)
+        ? underlyingColumn(call.getOperands().get(0))
+        : OptionalInt.empty();
   }
 
   /** The value as varchar or nvarchar, whole, with the padding of a char. */

@@ -5,11 +5,13 @@ import dev.sluice.type.DataType;
 import dev.sluice.type.TypeKind;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntUnaryOperator;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
@@ -89,6 +91,17 @@ public final class Rex {
   public static RexNode coalesce(List<RexNode> values) {
     boolean nullable = values.stream().allMatch(value -> value.getType().isNullable());
     return call(SqlStdOperatorTable.COALESCE, type(values.get(0)), nullable, values);
+  }
+
+  /** The expression over columns that have moved. */
+  public static RexNode renumber(RexNode expression, IntUnaryOperator newIndex) {
+    return expression.accept(
+        new RexShuttle() {
+          @Override
+          public RexNode visitInputRef(RexInputRef column) {
+            return new RexInputRef(newIndex.applyAsInt(column.getIndex()), column.getType());
+          }
+        });
   }
 
   /** References to all columns of a plan. */

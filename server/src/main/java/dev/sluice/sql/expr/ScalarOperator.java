@@ -2,7 +2,12 @@ package dev.sluice.sql.expr;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
+import java.util.List;
 import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.sql.SqlFunction;
@@ -17,6 +22,8 @@ import org.apache.calcite.sql.SqlKind;
  * text never goes into a template: it is an operand.
  */
 public final class ScalarOperator extends SqlFunction {
+  private static final Pattern PLACEHOLDER = Pattern.compile("\\$(\\d+)");
+
   private final Function<RexCall, String> template;
   private final boolean deterministic;
 
@@ -48,6 +55,24 @@ public final class ScalarOperator extends SqlFunction {
   @Override
   public boolean isDeterministic() {
     return deterministic;
+  }
+
+  /** Puts operands into a template. */
+  public static String substitute(String template, List<String> operands) {
+    return PLACEHOLDER
+        .matcher(template)
+        .replaceAll(
+            match -> Matcher.quoteReplacement(operands.get(Integer.parseInt(match.group(1)))));
+  }
+
+  /** The operands that a template names, by index, as often as it names them. */
+  public static Multiset<Integer> uses(String template) {
+    return HashMultiset.create(
+        PLACEHOLDER
+            .matcher(template)
+            .results()
+            .map(match -> Integer.valueOf(match.group(1)))
+            .toList());
   }
 
   /** "$first, ..." up to the call's last operand. */

@@ -1,6 +1,5 @@
-package dev.sluice.plan;
+package dev.sluice.sql.algebra;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.sluice.sql.expr.Comparisons;
@@ -12,10 +11,12 @@ import dev.sluice.sql.expr.OuterRow;
 import dev.sluice.sql.expr.Rex;
 import dev.sluice.sql.expr.Subquery;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexLiteral;
@@ -28,26 +29,31 @@ import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
 /** The expressions of one plan step, written for people. */
-final class ExpressionText {
+public final class ExpressionText {
   private final List<String> columns;
   private final Map<OuterRow, List<String>> outerRows;
   private final List<Subquery> subqueries = new ArrayList<>();
 
-  ExpressionText(List<String> columns, Map<OuterRow, List<String>> outerRows) {
+  public ExpressionText(List<String> columns, Map<OuterRow, List<String>> outerRows) {
     this.columns = columns;
     this.outerRows = outerRows;
   }
 
+  /** One expression over a plan's columns. */
+  public static String of(RexNode node, RelNode input) {
+    return new ExpressionText(input.getRowType().getFieldNames(), new HashMap<>()).of(node);
+  }
+
   /** Those met so far, which the caller lists under the step. */
-  List<Subquery> subqueries() {
+  public List<Subquery> subqueries() {
     return subqueries;
   }
 
-  String columns(List<Integer> indexes) {
+  public String columns(List<Integer> indexes) {
     return indexes.stream().map(columns::get).collect(joining(", "));
   }
 
-  String of(RexNode node) {
+  public String of(RexNode node) {
     if (node instanceof RexInputRef column) {
       return columns.get(column.getIndex());
     }
@@ -58,10 +64,14 @@ final class ExpressionText {
     SqlOperator operator = call.getOperator();
     List<String> operands = call.getOperands().stream().map(this::of).toList();
     if (operator instanceof OuterRow.Value value) {
-      return "outer." + requireNonNull(outerRows.get(value.row())).get(value.index());
+      List<String> captured = outerRows.get(value.row());
+      return "outer." + (captured == null ? "value" : captured.get(value.index()));
     }
     if (operator instanceof Subquery subquery) {
       return subquery(subquery, operands);
+    }
+    if (Conversions.keepsValue(call)) {
+      return operands.get(0);
     }
     if (operator.equals(Conversions.CONVERT)) {
       return "CAST(" + operands.get(0) + " AS " + Rex.type(call) + ")";

@@ -1,0 +1,113 @@
+package dev.sluice.plan.pushdown;
+
+import com.google.common.collect.ImmutableList;
+import dev.sluice.sql.algebra.Barrier;
+import dev.sluice.sql.algebra.Plans;
+import dev.sluice.sql.expr.Conversions;
+import dev.sluice.sql.expr.Rex;
+import dev.sluice.sql.expr.Subquery;
+import dev.sluice.sql.expr.Totality;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.calcite.plan.RelOptRule;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.plan.RelRule;
+import org.apache.calcite.plan.hep.HepMatchOrder;
+import org.apache.calcite.plan.hep.HepPlanner;
+import org.apache.calcite.plan.hep.HepProgram;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.rules.CoreRules;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexShuttle;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.tools.RelBuilder;
+import org.apache.calcite.tools.RelBuilderFactory;
+
+/**
+ * Moves filters towards the tables, by Calcite's rules, and across a barrier if they cannot fail.
+ */
+final class FilterMotion {
+  /** Calcite's simplifier would apply its own semantics to our types. */
+  private static final RelBuilderFactory VERBATIM =
+      RelBuilder.proto(
+          RelBuilder.Config.DEFAULT.withSimplify(false).withSimplifyValues(false).withBloat(-1));
+
+  private static final ImmutableList<RelOptRule> RULES =
+      Stream.<RelRule.Config>of(
+              CoreRules.FILTER_MERGE.config,
+              CoreRules.FILTER_INTO_JOIN.config,
+              CoreRules.JOIN_CONDITION_PUSH.config,
+              CoreRules.FILTER_SET_OP_TRANSPOSE.config,
+              CoreRules.FILTER_PROJECT_TRANSPOSE.config.withOperandFor(
+                  Filter.class, filter -> true, Project.class, FilterMotion::isCheapToRepeat),
+              CoreRules.FILTER_AGGREGATE_TRANSPOSE.config.withOperandSupplier(
+                  filter ->
+                      filter
+                          .operand(Filter.class)
+                          .oneInput(
+                              input ->
+                                  input
+                                      .operand(Aggregate.class)
+                                      .predicate(
+                                          step ->
+                                              Aggregate.isSimple(step) && step.getGroupCount() > 0)
+                                      .anyInputs())))
+          .map(config -> config.withRelBuilderFactory(VERBATIM).toRule())
+          .collect(ImmutableList.toImmutableList());
+
+  private FilterMotion() {}
+
+  static RelNode apply(RelNode plan) {
+    // Moving or repeating NEWID would change how often it is drawn.
+    if (Plans.hasCall(plan, call -> !call.getOperator().isDeterministic())) {
+      return plan;
+    }
+    RelNode moved = byCalcite(plan);
+    RelNode crossed = Plans.rewrite(moved, FilterMotion::crossBarrier);
+    return crossed.equals(moved) ? moved : apply(crossed);
+  }
+
+  private static RelNode byCalcite(RelNode plan) {
+    HepPlanner planner =
+        new HepPlanner(
+            HepProgram.builder()
+                .addMatchOrder(HepMatchOrder.TOP_DOWN)
+                .addRuleCollection(RULES)
+                .build());
+    planner.setRoot(plan);
+    // The rules' only casts make a column nullable again after an outer join became an inner one.
+    RexShuttle ownCasts =
+        new RexShuttle() {
+          @Override
+          public RexNode visitCall(RexCall call) {
+            RexCall visited = (RexCall) super.visitCall(call);
+            return call.getKind() == SqlKind.CAST
+                ? Conversions.retype(visited.getOperands().get(0), call.getType())
+                : visited;
+          }
+        };
+    return Plans.rewrite(planner.findBestExp(), node -> node.accept(ownCasts));
+  }
+
+  private static RelNode crossBarrier(RelNode node) {
+    if (!(node instanceof Filter filter && filter.getInput() instanceof Barrier barrier)) {
+      return node;
+    }
+    List<RexNode> conditions = RelOptUtil.conjunctions(filter.getCondition());
+    List<RexNode> safe = conditions.stream().filter(Totality::cannotFail).toList();
+    List<RexNode> rest =
+        conditions.stream().filter(condition -> !safe.contains(condition)).toList();
+    return safe.isEmpty()
+        ? node
+        : Plans.filter(new Barrier(Plans.filter(barrier.getInput(), Rex.and(safe))), Rex.and(rest));
+  }
+
+  private static boolean isCheapToRepeat(Project project) {
+    return !project.containsOver()
+        && Plans.calls(project).stream().noneMatch(call -> call.getOperator() instanceof Subquery);
+  }
+}

@@ -1,0 +1,107 @@
+package dev.sluice.plan.pushdown;
+
+import dev.sluice.plan.remote.RemoteSelect;
+import dev.sluice.plan.remote.Unsendable;
+import dev.sluice.scan.Scan;
+import dev.sluice.sql.type.TSqlTypeFactory;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.calcite.plan.RelOptCluster;
+import org.apache.calcite.rel.AbstractRelNode;
+import org.apache.calcite.rel.RelWriter;
+import org.apache.calcite.rel.type.RelDataType;
+
+/** A leaf that a database computes. Rules fold the steps above it into its SQL. */
+public final class RemoteQuery extends AbstractRelNode {
+  private final RemoteSource source;
+  private final RemoteSelect select;
+  private final double rows;
+  private final List<String> notes;
+  private final MeteredScan.Meter meter = new MeteredScan.Meter();
+
+  RemoteQuery(
+      RelOptCluster cluster,
+      RelDataType rowType,
+      RemoteSource source,
+      RemoteSelect select,
+      double rows,
+      List<String> notes) {
+    super(cluster, cluster.traitSet());
+    this.rowType = rowType;
+    this.source = source;
+    this.select = select;
+    this.rows = rows;
+    this.notes = notes;
+  }
+
+  public RemoteSource source() {
+    return source;
+  }
+
+  public String sql() {
+    return select.sql();
+  }
+
+  /** An estimate. */
+  public double rows() {
+    return rows;
+  }
+
+  /** What was not sent and why, and what is decided only when the statement runs. */
+  public List<String> notes() {
+    return notes;
+  }
+
+  /** What its scans have done so far, for EXPLAIN ANALYZE. */
+  public String measurements() {
+    return meter.toString();
+  }
+
+  public Scan newScan() {
+    return new MeteredScan(
+        source
+            .lease()
+            .scan(sql(), TSqlTypeFactory.columnTypes(getRowType()), (long) Math.ceil(rows)),
+        meter);
+  }
+
+  /** The SQL so far, to add more than a choice of columns to. */
+  RemoteSelect extensible() {
+    String refusal = source.refusal();
+    if (refusal != null) {
+      throw new Unsendable(refusal);
+    }
+    return select;
+  }
+
+  RemoteSelect select() {
+    return select;
+  }
+
+  boolean sharesConnection(RemoteQuery other) {
+    return source.lease().equals(other.source.lease());
+  }
+
+  RemoteQuery with(RemoteSelect newSelect, RelDataType newRowType, double newRows) {
+    return new RemoteQuery(getCluster(), newRowType, source, newSelect, newRows, notes);
+  }
+
+  RemoteQuery withNotes(List<String> added) {
+    return new RemoteQuery(
+        getCluster(),
+        getRowType(),
+        source,
+        select,
+        rows,
+        Stream.concat(notes.stream(), added.stream()).distinct().toList());
+  }
+
+  RemoteQuery notSent(String what, Unsendable why) {
+    return withNotes(List.of("Not sent: " + what + ", because " + why.reason()));
+  }
+
+  @Override
+  public RelWriter explainTerms(RelWriter writer) {
+    return super.explainTerms(writer).item("id", getId());
+  }
+}

@@ -1,0 +1,117 @@
+package dev.sluice.plan.remote;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.collect.ImmutableMap;
+import dev.sluice.sql.expr.Operation;
+import dev.sluice.type.DataType;
+import dev.sluice.type.TypeKind;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** PostgreSQL. Its integers and numerics behave as T-SQL's do, once their types are spelled out. */
+final class PostgresDialect extends Dialect {
+  private static final ImmutableMap<String, String> FUNCTIONS =
+      ImmutableMap.<String, String>builder()
+          .put("||", "($0 || $1)")
+          .put("LEN", "char_length(rtrim($0, ' '))")
+          .put("LTRIM", "ltrim($0, ' ')")
+          .put("RTRIM", "rtrim($0, ' ')")
+          .put("NULLIF", "NULLIF($0, $1)")
+          .put("YEAR", "CAST(EXTRACT(YEAR FROM $0) AS integer)")
+          .put("QUARTER", "CAST(EXTRACT(QUARTER FROM $0) AS integer)")
+          .put("MONTH", "CAST(EXTRACT(MONTH FROM $0) AS integer)")
+          .put("DAY", "CAST(EXTRACT(DAY FROM $0) AS integer)")
+          .buildOrThrow();
+
+  PostgresDialect() {
+    super("PostgreSQL");
+  }
+
+  @Override
+  String exactText(String sql) {
+    return "(" + sql + " COLLATE \"C\")";
+  }
+
+  @Override
+  String textLiteral(String text) {
+    return isPlain(text)
+        ? "'" + text + "'"
+        : "convert_from(decode('" + hex(text, UTF_8) + "', 'hex'), 'UTF8')";
+  }
+
+  @Override
+  String literal(@Nullable Object value, DataType type) {
+    if (value instanceof Boolean truth) {
+      return truth ? "TRUE" : "FALSE";
+    }
+    return value == null ? cast("NULL", type) : super.literal(value, type);
+  }
+
+  @Override
+  String integerArithmetic(Operation operation, Term left, Term right, DataType type) {
+    return "("
+        + cast(left.sql(), type)
+        + " "
+        + operation.symbol()
+        + " "
+        + cast(right.sql(), type)
+        + ")";
+  }
+
+  @Override
+  String decimalArithmetic(
+      Operation operation,
+      String left,
+      DataType leftType,
+      String right,
+      DataType rightType,
+      DataType type) {
+    String exact = "(CAST(" + left + " AS numeric) " + operation.symbol() + " " + right + ")";
+    return type.precision() < DataType.MAX_DIGITS ? exact : cast(exact, type);
+  }
+
+  @Override
+  String convert(String sql, DataType from, DataType to) {
+    TypeKind source = from.kind();
+    boolean numbers =
+        (source.isInteger() && to.kind().isInteger())
+            || ((source.isInteger() || source == TypeKind.DECIMAL)
+                && to.kind() == TypeKind.DECIMAL);
+    boolean dates =
+        (source == TypeKind.DATE && to.kind() == TypeKind.DATETIME2)
+            || (source.isTimestamp() && to.kind() == TypeKind.DATE);
+    return numbers || dates ? cast(sql, to) : super.convert(sql, from, to);
+  }
+
+  @Override
+  Map<String, String> functions() {
+    return FUNCTIONS;
+  }
+
+  @Override
+  String sum(String operand, DataType type) {
+    return cast("SUM(" + operand + ")", type);
+  }
+
+  /** A column without NULLs is left alone, so that its index can give the order. */
+  @Override
+  String sortKey(String sql, boolean descending, boolean nullsFirst, boolean nullable) {
+    return sql
+        + (descending ? " DESC" : "")
+        + (!nullable ? "" : nullsFirst ? " NULLS FIRST" : " NULLS LAST");
+  }
+
+  private String cast(String sql, DataType type) {
+    String target =
+        switch (type.kind()) {
+          case BIT -> "boolean";
+          case SMALLINT, INT, BIGINT, DATE -> type.toString();
+          case DECIMAL -> "numeric(" + type.precision() + ", " + type.scale() + ")";
+          case CHAR, VARCHAR, NCHAR, NVARCHAR -> "text";
+          case DATETIME2 -> "timestamp";
+          default -> throw refuse(type.kind().sqlName());
+        };
+    return "CAST(" + sql + " AS " + target + ")";
+  }
+}
