@@ -3,15 +3,18 @@ package dev.sluice.conformance.differential;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The choices that make up one query. */
 final class Dice {
   private static final int RISKY_PERCENT = 8;
+  private static final Pattern HUGE_NUMBER = Pattern.compile("\\.wide|\\.big|\\d{16}");
 
   private final SplittableRandom random;
   private final boolean takesRisks;
   private boolean tookRisk;
+  private boolean dividesDecimals;
 
   Dice(long seed) {
     this.random = new SplittableRandom(seed);
@@ -47,7 +50,15 @@ final class Dice {
     return takesRisks;
   }
 
-  boolean tookRisk() {
-    return tookRisk;
+  void noteDecimalQuotient() {
+    dividesDecimals = true;
+  }
+
+  /**
+   * Two decimals are compared in 38 digits, so a quotient's long fraction leaves no room for a huge
+   * number on the other side.
+   */
+  boolean mayFail(String query) {
+    return tookRisk || (dividesDecimals && HUGE_NUMBER.matcher(query).find());
   }
 }

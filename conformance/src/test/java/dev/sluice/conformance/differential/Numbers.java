@@ -77,6 +77,9 @@ record Numbers(Grammar grammar, Dice dice) {
     if (left.kind().with(right.kind()) != Kind.FLOAT && dice.percent(30)) {
       return binary(left, "%", right, left.bound());
     }
+    if (left.kind().with(right.kind()) == Kind.DECIMAL) {
+      dice.noteDecimalQuotient();
+    }
     boolean wholeDivisor = right.kind().compareTo(Kind.DECIMAL) < 0;
     return binary(left, "/", right, left.bound() * (wholeDivisor ? 1 : LARGEST_RECIPROCAL));
   }

@@ -31,7 +31,12 @@ final class QueryGenerator {
     QueryGenerator generator = new QueryGenerator(dice);
     String sql = generator.query();
     return new RandomQuery(
-        seed, sql, generator.ordered, dice.tookRisk(), generator.choosesSpelling, dice.percent(40));
+        seed,
+        sql,
+        generator.ordered,
+        dice.mayFail(sql),
+        generator.choosesSpelling,
+        dice.percent(40));
   }
 
   /** FROM and WHERE clauses, and the expressions that they allow. */
