@@ -52,6 +52,12 @@
       <artifactId>postgresql</artifactId>
       <version>42.7.13</version>
     </dependency>
+    <!-- The compiler reads these annotations on PostgreSQL's driver. -->
+    <dependency>
+      <groupId>org.checkerframework</groupId>
+      <artifactId>checker-qual</artifactId>
+      <version>3.55.1</version>
+    </dependency>
     <dependency>
       <groupId>org.mariadb.jdbc</groupId>
       <artifactId>mariadb-java-client</artifactId>

@@ -1,7 +1,6 @@
 package dev.sluice.database;
 
 import com.google.common.base.Ascii;
-import com.google.common.collect.Iterables;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
@@ -168,7 +167,7 @@ final class ConnectionLease implements SourceLease, AutoCloseable {
   private void makeWay() throws SQLException {
     QueryReader last = lastQuery;
     if (last != null && !last.isFinished()) {
-      Iterables.getLast(readers).spool();
+      readers.get(readers.size() - 1).spool();
       last.finish();
     }
   }

@@ -6,6 +6,7 @@ import com.google.common.base.Strings;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
 import dev.sluice.store.LocalStore;
+import dev.sluice.store.ObjectStore;
 import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -116,6 +117,22 @@ final class Connector {
     return prepared(
         new com.microsoft.sqlserver.jdbc.SQLServerDriver().connect(url, properties),
         "SET ANSI_NULLS, ANSI_WARNINGS, ARITHABORT, CONCAT_NULL_YIELDS_NULL ON");
+  }
+
+  /**
+   * Changes when open connections must not be used again. One to SQLite would go on reading a file
+   * that has been replaced.
+   */
+  String generation(DatabaseSource source) {
+    if (source.location().product() != Product.SQLITE) {
+      return "";
+    }
+    try {
+      return files.find(source.location().url()).map(ObjectStore.Entry::version).orElse("");
+    } catch (SluiceException e) {
+      // Connecting fails in the same way, and names the source.
+      return "";
+    }
   }
 
   private Connection sqlite(DatabaseSource source) throws SQLException {

@@ -41,11 +41,17 @@ public final class DatabasePools implements AutoCloseable {
   /** A pool, which is closed once it has no users and is no longer its key's. */
   private static final class Entry {
     final SourcePool pool;
+    final String generation;
     int users;
     long lastUsed = System.nanoTime();
 
-    Entry(SourcePool pool) {
+    Entry(SourcePool pool, String generation) {
       this.pool = pool;
+      this.generation = generation;
+    }
+
+    boolean serves(DatabaseSource source, String current) {
+      return pool.source().equals(source) && generation.equals(current);
     }
   }
 
@@ -116,7 +122,7 @@ public final class DatabasePools implements AutoCloseable {
   }
 
   private ConnectionLease take(Key key, DatabaseSource source, ScanContext context) {
-    Entry entry = enter(key, source);
+    Entry entry = enter(key, source, connector.generation(source));
     ConnectionLease lease;
     try {
       lease =
@@ -132,20 +138,22 @@ public final class DatabasePools implements AutoCloseable {
     return lease;
   }
 
-  private synchronized Entry enter(Key wanted, DatabaseSource source) {
+  private synchronized Entry enter(Key wanted, DatabaseSource source, String generation) {
     if (closed) {
       throw new SluiceException(ErrorCode.CANCELLED, "The server is shutting down.");
     }
     long now = System.nanoTime();
     retire(
         (key, entry) ->
-            (key.sourceId() == source.id() && !entry.pool.source().equals(source))
+            (key.sourceId() == source.id() && !entry.serves(source, generation))
                 || (entry.users == 0 && now - entry.lastUsed > UNUSED_LIMIT.toNanos()));
     Entry entry =
         entries.computeIfAbsent(
             wanted,
             key ->
-                new Entry(new SourcePool(source, Strings.emptyToNull(key.database()), connector)));
+                new Entry(
+                    new SourcePool(source, Strings.emptyToNull(key.database()), connector),
+                    generation));
     entry.users++;
     return entry;
   }

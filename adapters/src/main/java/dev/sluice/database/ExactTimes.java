@@ -65,7 +65,7 @@ final class ExactTimes {
         Objects.requireNonNullElse(value.query(TemporalQueries.offset()), ZoneOffset.UTC);
     TypeKind kind = type.kind();
     boolean fits =
-        time.getNano() % LongMath.pow(10, NANO_DIGITS - type.scale()) == 0
+        time.toNanoOfDay() % LongMath.pow(10, NANO_DIGITS - type.scale()) == 0
             && (kind == TypeKind.DATETIMEOFFSET || offset.equals(ZoneOffset.UTC))
             && (kind != TypeKind.DATE || time.equals(LocalTime.MIDNIGHT))
             && (kind == TypeKind.TIME) == (date == null)

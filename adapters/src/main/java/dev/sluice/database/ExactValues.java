@@ -3,6 +3,7 @@ package dev.sluice.database;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Utf8;
+import com.google.common.math.LongMath;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
 import dev.sluice.scan.ColumnVector;
@@ -25,6 +26,9 @@ import org.jspecify.annotations.Nullable;
 final class ExactValues {
   /** Longer numbers fit no type, and parsing them takes quadratic time. */
   private static final int LONGEST_NUMBER = 2000;
+
+  /** Decimals of up to this many digits all have different doubles. */
+  private static final int DOUBLE_DIGITS = 15;
 
   private static final Pattern NUMBER =
       Pattern.compile("[+-]?(\\d++\\.?+\\d*+|\\.\\d++)([eE][+-]?\\d{1,3})?");
@@ -61,15 +65,36 @@ final class ExactValues {
     double held = kind == TypeKind.REAL ? (float) value : value;
     if (kind.isFloating() && Double.isFinite(held)) {
       vector.setDouble(row, held);
-    } else {
+    } else if (!setShortDecimal(vector, row, value)) {
       set(vector, row, Double.toString(value));
     }
+  }
+
+  /**
+   * Takes a double that is the nearest to a short decimal for that decimal, without spelling it.
+   */
+  private static boolean setShortDecimal(ColumnVector vector, int row, double value) {
+    DataType type = vector.type();
+    if (type.kind() != TypeKind.DECIMAL || vector.layout() != Layout.LONG) {
+      return false;
+    }
+    double unit = (double) LongMath.pow(10, type.scale());
+    long unscaled = Math.round(value * unit);
+    long limit = LongMath.pow(10, Math.min(type.precision(), DOUBLE_DIGITS));
+    if (unscaled <= -limit || unscaled >= limit || unscaled / unit != value) {
+      return false;
+    }
+    vector.setLong(row, unscaled);
+    return true;
   }
 
   /** From whatever a driver returns. */
   static void set(ColumnVector vector, int row, @Nullable Object value) {
     if (value == null) {
       vector.setNull(row);
+    } else if (value instanceof String text) {
+      byte[] bytes = text.getBytes(UTF_8);
+      setText(vector, row, bytes, 0, bytes.length);
     } else if (value instanceof Integer || value instanceof Long) {
       setLong(vector, row, ((Number) value).longValue());
     } else if (value instanceof Double number) {
@@ -82,9 +107,10 @@ final class ExactValues {
     } else if (value instanceof Temporal moment && vector.type().kind().isTemporal()) {
       vector.set(row, ExactTimes.fit(moment, vector.type()));
     } else {
-      String text = value instanceof BigDecimal number ? number.toPlainString() : value.toString();
-      byte[] bytes = text.getBytes(UTF_8);
-      setText(vector, row, bytes, 0, bytes.length);
+      set(
+          vector,
+          row,
+          value instanceof BigDecimal number ? number.toPlainString() : value.toString());
     }
   }
 

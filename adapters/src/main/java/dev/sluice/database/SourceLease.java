@@ -20,7 +20,5 @@ public interface SourceLease {
   Scan scan(String sql, List<DataType> types, long estimatedRows);
 
   /** The same, with a name for each column, by which errors then refer to it. */
-  default Scan scan(String sql, List<String> names, List<DataType> types, long estimatedRows) {
-    return scan(sql, types, estimatedRows);
-  }
+  Scan scan(String sql, List<String> names, List<DataType> types, long estimatedRows);
 }

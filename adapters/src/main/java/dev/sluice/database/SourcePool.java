@@ -71,13 +71,8 @@ final class SourcePool implements AutoCloseable {
   }
 
   void release(Connection connection) throws SQLException {
-    // An open connection would go on reading a SQLite file that has been replaced.
-    if (source.location().product() == Product.SQLITE) {
-      discard(connection);
-    } else {
-      connection.close();
-      places.release();
-    }
+    connection.close();
+    places.release();
   }
 
   void discard(Connection connection) {

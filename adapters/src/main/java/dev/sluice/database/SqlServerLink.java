@@ -52,8 +52,11 @@ final class SqlServerLink extends StandardLink {
       case "datetime" -> ColumnReading.of(DataType.DATETIME).inexact();
       case "smalldatetime" -> ColumnReading.of(DataType.SMALLDATETIME);
       case "uniqueidentifier" -> ColumnReading.of(DataType.UNIQUEIDENTIFIER).inexact();
-      case "text", "ntext", "xml", "json", "vector", "sql_variant" ->
+      case "text", "ntext", "xml", "json", "vector" ->
           ColumnReading.cast(RemoteTypes.TEXT, "nvarchar(max)").inexact();
+      // The style keeps every digit of a date or a float.
+      case "sql_variant" ->
+          new ColumnReading(RemoteTypes.TEXT, "CONVERT(nvarchar(max), ", ", 126)", false);
       case "hierarchyid", "geometry", "geography" ->
           new ColumnReading(RemoteTypes.TEXT, "", ".ToString()", false);
       default -> plain.inexact();

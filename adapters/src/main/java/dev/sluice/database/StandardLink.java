@@ -28,6 +28,8 @@ class StandardLink extends Link {
    */
   record Declared(int jdbcType, String typeName, int size, int digits) {}
 
+  private static final int ORACLE_ANY_SCALE = -127;
+
   private volatile @Nullable Statement running;
 
   StandardLink(Connection connection) {
@@ -88,11 +90,16 @@ class StandardLink extends Link {
       case Types.INTEGER -> DataType.INT;
       case Types.BIGINT -> DataType.BIGINT;
       case Types.DECIMAL, Types.NUMERIC ->
-          column.size() < 1 || column.typeName().equals("decfloat")
+          column.size() < 1
+                  || column.digits() == ORACLE_ANY_SCALE
+                  || column.typeName().equals("decfloat")
               ? RemoteTypes.ANY_NUMBER
               : RemoteTypes.decimal(column.size(), column.digits());
       case Types.REAL -> DataType.REAL;
-      case Types.FLOAT, Types.DOUBLE -> DataType.FLOAT;
+      // Oracle's FLOAT is a decimal, with more digits than a double.
+      case Types.FLOAT ->
+          column.size() > DataType.FLOAT.precision() ? RemoteTypes.ANY_NUMBER : DataType.FLOAT;
+      case Types.DOUBLE -> DataType.FLOAT;
       case Types.CHAR, Types.NCHAR -> RemoteTypes.sized(TypeKind.NCHAR, column.size());
       case Types.VARCHAR, Types.NVARCHAR -> RemoteTypes.sized(TypeKind.NVARCHAR, column.size());
       case Types.BINARY, Types.VARBINARY -> RemoteTypes.sized(TypeKind.VARBINARY, column.size());

@@ -8,6 +8,7 @@ import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -17,8 +18,11 @@ import java.util.List;
 
 /** Batches in a temporary file, which is read once and deleted on closing. */
 final class BatchFile implements RowReader {
+  private static final int LONGEST_FIXED_CELL = 1 + 2 * Long.BYTES;
+
   private final FileChannel file;
   private final DataInputStream input;
+  private ByteBuffer cells = ByteBuffer.allocate(0);
 
   private BatchFile(FileChannel file) {
     this.file = file;
@@ -51,6 +55,9 @@ final class BatchFile implements RowReader {
   public boolean read(RowBatch batch) {
     try {
       int rows = input.readInt();
+      int bytes = input.readInt();
+      clearCells(bytes);
+      input.readFully(cells.array(), 0, bytes);
       for (int i = 0; i < batch.columnCount(); i++) {
         for (int row = 0; row < rows; row++) {
           readCell(batch.column(i), row);
@@ -72,50 +79,61 @@ final class BatchFile implements RowReader {
     }
   }
 
+  /** Each batch is its row count, its size in bytes, and its cells column by column. */
   private void fill(RowReader rows, RowBatch batch) throws IOException {
     DataOutputStream output =
         new DataOutputStream(new BufferedOutputStream(Channels.newOutputStream(file)));
     for (; rows.read(batch); batch.clear()) {
-      output.writeInt(batch.size());
+      long longest = 0;
+      for (int i = 0; i < batch.columnCount(); i++) {
+        longest += (long) batch.size() * LONGEST_FIXED_CELL + batch.column(i).byteCount();
+      }
+      clearCells(Math.toIntExact(longest));
       for (int i = 0; i < batch.columnCount(); i++) {
         for (int row = 0; row < batch.size(); row++) {
-          writeCell(batch.column(i), row, output);
+          writeCell(batch.column(i), row);
         }
       }
+      output.writeInt(batch.size());
+      output.writeInt(cells.position());
+      output.write(cells.array(), 0, cells.position());
     }
+    output.writeInt(0);
     output.writeInt(0);
     output.flush();
     file.position(0);
   }
 
-  private static void writeCell(ColumnVector column, int row, DataOutputStream output)
-      throws IOException {
-    output.writeBoolean(column.isNull(row));
+  private void clearCells(int capacity) {
+    cells = cells.capacity() < capacity ? ByteBuffer.allocate(capacity) : cells.clear();
+  }
+
+  private void writeCell(ColumnVector column, int row) {
+    cells.put((byte) (column.isNull(row) ? 1 : 0));
     if (column.isNull(row)) {
       return;
     }
     if (column.layout() == Layout.BYTES) {
-      output.writeInt(column.length(row));
-      output.write(column.bytes(), column.offset(row), column.length(row));
+      cells.putInt(column.length(row)).put(column.bytes(), column.offset(row), column.length(row));
     } else {
-      output.writeLong(column.getLong(row));
+      cells.putLong(column.getLong(row));
       if (column.layout() == Layout.PAIR) {
-        output.writeLong(column.getHigh(row));
+        cells.putLong(column.getHigh(row));
       }
     }
   }
 
-  private void readCell(ColumnVector column, int row) throws IOException {
-    if (input.readBoolean()) {
+  private void readCell(ColumnVector column, int row) {
+    if (cells.get() != 0) {
       column.setNull(row);
     } else if (column.layout() == Layout.BYTES) {
-      byte[] bytes = new byte[input.readInt()];
-      input.readFully(bytes);
-      column.setBytes(row, bytes, 0, bytes.length);
+      int length = cells.getInt();
+      column.setBytes(row, cells.array(), cells.position(), length);
+      cells.position(cells.position() + length);
     } else if (column.layout() == Layout.PAIR) {
-      column.setPair(row, input.readLong(), input.readLong());
+      column.setPair(row, cells.getLong(), cells.getLong());
     } else {
-      column.setLong(row, input.readLong());
+      column.setLong(row, cells.getLong());
     }
   }
 

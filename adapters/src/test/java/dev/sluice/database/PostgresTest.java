@@ -2,6 +2,7 @@ package dev.sluice.database;
 
 import static dev.sluice.testing.Failures.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sluice.error.ErrorCode;
 import dev.sluice.scan.Scan;
@@ -111,6 +112,17 @@ class PostgresTest extends ServerContract {
       String late = "SELECT 1 / (9000 - n) FROM (" + numbers(9000) + ") t";
       assertFails(ErrorCode.DIVISION_BY_ZERO, () -> held.rows(late, "int"));
       assertThat(held.rows("SELECT 1", "int")).containsExactly("1");
+    }
+  }
+
+  @Test
+  void aTableCannotBeTruncatedBetweenTheSnapshotAndItsScan() {
+    execute("CREATE TABLE reloaded AS SELECT 1");
+    try (Sources.Held held = hold("")) {
+      held.lease().describe("reloaded");
+      assertThat(held.rows("SELECT 1", "int")).hasSize(1);
+      assertThatThrownBy(() -> execute("SET lock_timeout = 1", "TRUNCATE reloaded"))
+          .hasMessageContaining("lock timeout");
     }
   }
 

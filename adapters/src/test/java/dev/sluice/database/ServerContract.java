@@ -112,6 +112,13 @@ abstract class ServerContract extends SourceContract {
   }
 
   @Test
+  void askingForTlsNeverFallsBackToPlainText() {
+    assertFails(ErrorCode.SOURCE_UNAVAILABLE, () -> hold("SSLMode=verify-full"), "'shop'")
+        .message()
+        .containsIgnoringCase("ssl");
+  }
+
+  @Test
   void rowCountsComeFromStatistics() {
     execute("CREATE TABLE counted AS " + numbers(500), analyze() + " counted");
     try (Sources.Held held = hold("")) {

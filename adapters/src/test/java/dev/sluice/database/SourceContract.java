@@ -11,6 +11,7 @@ import dev.sluice.testing.RecordingContext;
 import dev.sluice.testing.Tables;
 import dev.sluice.type.Column;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -152,6 +153,27 @@ abstract class SourceContract {
   }
 
   @Test
+  void rowsThatGaveWayComeBackTheSame() {
+    String sql =
+        "SELECT NULLIF(n % 5, 0), -n, CASE WHEN n % 3 > 0 THEN 'é' END FROM ("
+            + numbers(RowBatch.CAPACITY + 2)
+            + ") t";
+    try (Sources.Held held = hold("")) {
+      Scan scan = held.scan(sql, "int", "decimal(30,2)", "nvarchar(1)");
+      RowBatch batch = Tables.batch(scan, List.of(0, 1, 2));
+      try (RowReader reader = scan.start(List.of(0, 1, 2)).newReader()) {
+        reader.read(batch);
+        assertThat(held.rows("SELECT 1", "int")).containsExactly("1");
+        batch.clear();
+        reader.read(batch);
+      }
+      assertThat(
+              IntStream.range(0, 6).mapToObj(i -> String.valueOf(batch.column(i % 3).get(i / 3))))
+          .containsExactly("4", "-2049.00", "null", "null", "-2050.00", "é");
+    }
+  }
+
+  @Test
   void closingMidResultReturnsTheConnection() {
     for (int i = 0; i < 3; i++) {
       try (Sources.Held held = hold("Max Pool Size=1")) {
@@ -163,7 +185,7 @@ abstract class SourceContract {
   @Test
   void eightClientsWithSixOpenScansFinishOnAPoolOfFour() throws Exception {
     ExecutorService clients = Executors.newFixedThreadPool(8);
-    List<Callable<Long>> work = java.util.Collections.nCopies(8, this::sumSixInterleavedScans);
+    List<Callable<Long>> work = Collections.nCopies(8, this::sumSixInterleavedScans);
     for (Future<Long> sum : clients.invokeAll(work)) {
       assertThat(sum.get()).isEqualTo(6 * 5000L * 5001 / 2);
     }
