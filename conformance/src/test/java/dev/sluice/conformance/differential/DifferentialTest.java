@@ -77,8 +77,14 @@ class DifferentialTest {
     run(Integer.getInteger(PROPERTY + "count", 20_000));
   }
 
+  /** The data itself, and what random queries once found. */
   @ParameterizedTest
-  @ValueSource(strings = {"SELECT * FROM {source}.many"})
+  @ValueSource(
+      strings = {
+        "SELECT * FROM {source}.many",
+        "SELECT id FROM {source}.many WHERE flag = 1 OR flag NOT IN (1, NULL)",
+        "SELECT COALESCE(flag, CAST(1 AS bit)) AS c0, IIF(k > 1, flag, NULL) AS c1 FROM {source}.many"
+      })
   void agreeOn(String query) throws SQLException {
     Comparison comparison = new Comparison(copies.collation());
     try (Connection connection = copies.connect()) {

@@ -51,12 +51,14 @@ final class JoinKeys {
 
   private final RowEstimates estimates;
   private final @Nullable Evaluator evaluator;
+  private final boolean forced;
   private final Set<RelNode> tooLarge = new HashSet<>();
 
   /** Without an evaluator, it only notes where keys would be tried. */
-  JoinKeys(RowEstimates estimates, @Nullable Evaluator evaluator) {
+  JoinKeys(RowEstimates estimates, @Nullable Evaluator evaluator, boolean forced) {
     this.estimates = estimates;
     this.evaluator = evaluator;
+    this.forced = forced;
   }
 
   RelNode apply(RelNode plan) {
@@ -121,7 +123,7 @@ final class JoinKeys {
       RelNode smallSide, int smallColumn, RelNode largeSide, int largeColumn) {
     Trail large = follow(largeSide, largeColumn, true);
     if (!(large.step() instanceof RemoteQuery query)
-        || query.rows() < FEWEST_REMOTE_ROWS
+        || (query.rows() < FEWEST_REMOTE_ROWS && !forced)
         || !takesKeys(query, large.column())) {
       return Optional.empty();
     }

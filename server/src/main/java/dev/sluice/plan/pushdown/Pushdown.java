@@ -37,11 +37,11 @@ public final class Pushdown {
 
   /** The plan for EXPLAIN, for which no table is read. */
   public RelNode preview(RelNode plan) {
-    return new JoinKeys(estimates, null).apply(sendSteps(plan));
+    return new JoinKeys(estimates, null, forced).apply(sendSteps(plan));
   }
 
   public RelNode apply(RelNode plan) {
-    return new JoinKeys(estimates, evaluator).apply(sendSteps(plan));
+    return new JoinKeys(estimates, evaluator, forced).apply(sendSteps(plan));
   }
 
   private RelNode sendSteps(RelNode plan) {

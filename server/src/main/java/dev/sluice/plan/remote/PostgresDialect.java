@@ -42,10 +42,18 @@ final class PostgresDialect extends Dialect {
 
   @Override
   String literal(@Nullable Object value, DataType type) {
-    if (value instanceof Boolean truth) {
-      return truth ? "TRUE" : "FALSE";
-    }
     return value == null ? cast("NULL", type) : super.literal(value, type);
+  }
+
+  /** A boolean column is read as an integer, so every bit is one. */
+  @Override
+  String asCondition(String bit) {
+    return "(" + bit + " = 1)";
+  }
+
+  @Override
+  String asValue(String condition) {
+    return cast(condition, DataType.BIT);
   }
 
   @Override
@@ -105,7 +113,7 @@ final class PostgresDialect extends Dialect {
   private String cast(String sql, DataType type) {
     String target =
         switch (type.kind()) {
-          case BIT -> "boolean";
+          case BIT -> "integer";
           case SMALLINT, INT, BIGINT, DATE -> type.toString();
           case DECIMAL -> "numeric(" + type.precision() + ", " + type.scale() + ")";
           case CHAR, VARCHAR, NCHAR, NVARCHAR -> "text";
