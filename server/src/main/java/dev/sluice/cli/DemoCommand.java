@@ -13,7 +13,7 @@ import java.util.UUID;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 
-@Command(name = "demo", description = "Make a small lake, and join it to a local table.")
+@Command(name = "demo", description = "Make a small lake, and join it to a SQLite database.")
 final class DemoCommand implements Callable<Integer> {
   private final Surroundings surroundings;
 

@@ -9,8 +9,10 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 
-/** The demo's files, and the SQL that it runs over them. */
+/** The demo's files and database, and the SQL that it runs over them. */
 record DemoLake(Path folder) {
+  private static final String STORES_FILE = "stores.db";
+
   private static final String PRODUCTS =
       """
       product_id,name,price
@@ -38,6 +40,13 @@ record DemoLake(Path folder) {
         statement.execute(WRITE_ORDERS.formatted(year, literal(orders.resolve(year + ".parquet"))));
       }
     }
+    try (Connection writer =
+            DriverManager.getConnection("jdbc:sqlite:" + folder.resolve(STORES_FILE));
+        Statement statement = writer.createStatement()) {
+      statement.execute("CREATE TABLE stores (store_id INTEGER PRIMARY KEY, city TEXT NOT NULL)");
+      statement.execute(
+          "INSERT INTO stores VALUES (1, 'Lisbon'), (2, 'Oslo'), (3, 'Kraków'), (4, 'Lyon')");
+    }
     return new DemoLake(folder);
   }
 
@@ -62,16 +71,17 @@ record DemoLake(Path folder) {
           WITH (LOCATION = 'products.csv', DATA_SOURCE = lake, FILE_FORMAT = csv_files);
         """,
         """
-        -- Stores in a table of the gateway's own.
-        CREATE TABLE stores (store_id int, city nvarchar(40));
-        INSERT INTO stores VALUES (1, N'Lisbon'), (2, N'Oslo'), (3, N'Kraków'), (4, N'Lyon');
-        """,
+        -- Stores in a SQLite database. It could as well be PostgreSQL, MySQL or SQL Server.
+        CREATE EXTERNAL DATA SOURCE shop_db WITH (LOCATION = %s);
+        CREATE EXTERNAL SCHEMA shop WITH (DATA_SOURCE = shop_db, LOCATION = 'main');
+        """
+            .formatted(literal("sqlite://" + folder.resolve(STORES_FILE))),
         """
         -- One query over all three.
         SELECT TOP (5) s.city, p.name AS product, SUM(o.quantity * p.price) AS revenue
         FROM orders o
         JOIN products p ON p.product_id = o.product_id
-        JOIN stores s ON s.store_id = o.store_id
+        JOIN shop.stores s ON s.store_id = o.store_id
         WHERE o.ordered_on >= '2025-01-01'
         GROUP BY s.city, p.name
         ORDER BY revenue DESC, s.city;

@@ -142,7 +142,16 @@ final class DataSources {
   }
 
   private static void checkFiles(String location, boolean hasOptions, Options options) {
-    options.checking(LOCATION, () -> StoreLocation.parse(location));
+    try {
+      StoreLocation.parse(location);
+    } catch (SluiceException e) {
+      // The lake's advice about prefixes lists only its own.
+      String more =
+          e.problem().contains("prefix")
+              ? " For a database, use postgresql, mysql, mariadb, sqlserver, oracle, odbc or sqlite."
+              : "";
+      throw options.place(LOCATION, new SluiceException(e.code(), e.problem() + more));
+    }
     if (hasOptions) {
       throw options.place(
           CONNECTION_OPTIONS,

@@ -55,6 +55,10 @@ public final class TestGateway implements AutoCloseable {
     return folder.resolve("lake");
   }
 
+  public Path dataFolder() {
+    return settings.dataFolder();
+  }
+
   /** Changes with each restart. */
   public String jdbcUrl() {
     return gateway.jdbcUrl();
