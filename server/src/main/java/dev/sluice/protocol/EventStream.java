@@ -1,7 +1,5 @@
 package dev.sluice.protocol;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.sluice.error.Warning;
 import dev.sluice.session.Execution;
 import dev.sluice.session.Request;
@@ -13,9 +11,10 @@ import dev.sluice.wire.WireOutput;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
-import java.util.Iterator;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,7 +36,7 @@ final class EventStream implements AutoCloseable {
   private static final Duration LINGER = Duration.ofMillis(200);
 
   private final Session session;
-  private final Iterator<Request> requests;
+  private final List<Request> requests;
   private final boolean isBatch;
   private final int rowsPerReply;
   private final InstantSource clock;
@@ -57,7 +56,7 @@ final class EventStream implements AutoCloseable {
       int fetchSize,
       InstantSource clock) {
     this.session = session;
-    this.requests = requests.iterator();
+    this.requests = requests;
     this.isBatch = isBatch;
     this.rowsPerReply = fetchSize > 0 ? fetchSize : Integer.MAX_VALUE;
     this.clock = clock;
@@ -92,18 +91,14 @@ final class EventStream implements AutoCloseable {
   }
 
   private boolean runBatch(WireOutput out) {
-    while (requests.hasNext()) {
-      try (Execution entry = startNextRequest()) {
-        out.writeEnum(Event.COUNT).writeLong(Batches.count(entry));
-        writeWarnings(out);
-        execution = null;
-      }
-    }
+    LongConsumer counts = count -> writeWarnings(out.writeEnum(Event.COUNT).writeLong(count));
+    new BatchRun(session, this::follow, counts).run(requests);
     return false;
   }
 
   private boolean runScript(WireOutput out, boolean skipRows) {
-    Execution script = requests.hasNext() ? startNextRequest() : requireNonNull(execution);
+    Execution script =
+        Objects.requireNonNullElseGet(execution, () -> follow(session.execute(requests.get(0))));
     if (rows != null && skipRows) {
       endRows(out);
     } else if (rows != null) {
@@ -122,8 +117,8 @@ final class EventStream implements AutoCloseable {
     return script.hasNext();
   }
 
-  private Execution startNextRequest() {
-    Execution started = session.execute(requests.next());
+  /** Makes it the execution that a cancel reaches. */
+  private Execution follow(Execution started) {
     execution = started;
     if (stopped) {
       started.close();

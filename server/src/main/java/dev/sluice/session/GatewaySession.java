@@ -5,6 +5,8 @@ import dev.sluice.sql.ast.Script;
 import dev.sluice.sql.ast.Statement;
 import dev.sluice.sql.parse.TSqlParser;
 import dev.sluice.transaction.Transaction;
+import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
@@ -22,10 +24,23 @@ final class GatewaySession implements Session {
 
   @Override
   public Execution execute(Request request) {
-    Script script;
+    return start(request, parse(request));
+  }
+
+  @Override
+  public Optional<Execution> executeAsOneInsert(List<Request> requests) {
+    Request first = requests.get(0);
+    List<Parameter> parameters =
+        requests.stream().flatMap(request -> request.parameters().stream()).toList();
+    Request all = new Request(first.sql(), parameters, 0, first.timeout(), first.mayBeResent());
+    return MergedInsert.of(parse(first), requests.size()).map(script -> start(all, script));
+  }
+
+  private Script parse(Request request) {
     try {
-      script = TSqlParser.parse(request.sql());
+      Script script = TSqlParser.parse(request.sql());
       RequestRules.check(request, script);
+      return script;
     } catch (SluiceException e) {
       services
           .requests()
@@ -33,6 +48,9 @@ final class GatewaySession implements Session {
           .failed(e.code());
       throw e;
     }
+  }
+
+  private Execution start(Request request, Script script) {
     Execution execution = new ScriptExecution(services, state, request, script, executions::remove);
     executions.add(execution);
     return execution;

@@ -1,5 +1,8 @@
 package dev.sluice.session;
 
+import java.util.List;
+import java.util.Optional;
+
 /**
  * One client connection's state. Thread-safe; several executions may be open at once. Every method
  * here and on what it returns fails with a {@code SluiceException} whose message is fit to show.
@@ -7,6 +10,14 @@ package dev.sluice.session;
 public interface Session extends AutoCloseable {
   /** Parses the request. Nothing runs before {@link Execution#next}. */
   Execution execute(Request request);
+
+  /**
+   * Runs requests with the same SQL and number of parameters as one statement, which adds a row for
+   * each or fails whole.
+   *
+   * @return empty unless the SQL is an INSERT of one row of parameters and literals
+   */
+  Optional<Execution> executeAsOneInsert(List<Request> requests);
 
   /** Works out a script's parameters and first result without running it. */
   Description describe(String sql);

@@ -114,6 +114,11 @@ final class FakeSessions implements SessionFactory {
     }
 
     @Override
+    public Optional<Execution> executeAsOneInsert(List<Request> entries) {
+      return Optional.empty();
+    }
+
+    @Override
     public Description describe(String sql) {
       int count = (int) sql.chars().filter(character -> character == '?').count();
       return new Description(
