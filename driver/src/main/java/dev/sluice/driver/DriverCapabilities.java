@@ -65,7 +65,7 @@ public abstract class DriverCapabilities extends SqlCapabilities {
 
   @Override
   public boolean supportsDataManipulationTransactionsOnly() {
-    return true;
+    return false;
   }
 
   @Override
@@ -100,12 +100,12 @@ public abstract class DriverCapabilities extends SqlCapabilities {
 
   @Override
   public boolean supportsOpenCursorsAcrossRollback() {
-    return false;
+    return true;
   }
 
   @Override
   public boolean supportsDataDefinitionAndDataManipulationTransactions() {
-    return false;
+    return true;
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.sluice.driver;
 
+import dev.sluice.wire.EscapeFunctions;
 import dev.sluice.wire.MetadataQuery;
 import dev.sluice.wire.Release;
 import java.sql.Connection;
@@ -7,11 +8,14 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Arrays;
+import java.util.HashSet;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Names the product, and lists the server's objects by querying its system views. */
 public final class JdbcDatabaseMetaData extends DriverCapabilities {
   private final JdbcConnection connection;
+  private @Nullable Set<String> serverFunctions;
 
   JdbcDatabaseMetaData(JdbcConnection connection) {
     this.connection = connection;
@@ -85,6 +89,26 @@ public final class JdbcDatabaseMetaData extends DriverCapabilities {
   @Override
   public int getJDBCMinorVersion() {
     return 3;
+  }
+
+  @Override
+  public String getNumericFunctions() throws SQLException {
+    return EscapeFunctions.NUMERIC.offeredBy(serverFunctions());
+  }
+
+  @Override
+  public String getStringFunctions() throws SQLException {
+    return EscapeFunctions.STRING.offeredBy(serverFunctions());
+  }
+
+  @Override
+  public String getSystemFunctions() throws SQLException {
+    return EscapeFunctions.SYSTEM.offeredBy(serverFunctions());
+  }
+
+  @Override
+  public String getTimeDateFunctions() throws SQLException {
+    return EscapeFunctions.TIME_DATE.offeredBy(serverFunctions());
   }
 
   @Override
@@ -261,6 +285,19 @@ public final class JdbcDatabaseMetaData extends DriverCapabilities {
   @Override
   public ResultSet getClientInfoProperties() throws SQLException {
     return EmptyResults.of(connection, EmptyResults.CLIENT_INFO);
+  }
+
+  private synchronized Set<String> serverFunctions() throws SQLException {
+    if (serverFunctions == null) {
+      Set<String> names = new HashSet<>();
+      try (ResultSet functions = getFunctions(null, null, null)) {
+        while (functions.next()) {
+          names.add(functions.getString("FUNCTION_NAME"));
+        }
+      }
+      serverFunctions = names;
+    }
+    return serverFunctions;
   }
 
   private ResultSet run(MetadataQuery query) throws SQLException {

@@ -20,6 +20,7 @@ public final class JdbcPreparedStatement extends ParameterSetters {
   private final String sql;
   private final int maxParameters;
   private final List<@Nullable Object> values = new ArrayList<>();
+  private @Nullable ParameterMetaData parameterTypes;
 
   JdbcPreparedStatement(JdbcConnection connection, String sql) {
     super(connection);
@@ -67,7 +68,12 @@ public final class JdbcPreparedStatement extends ParameterSetters {
 
   @Override
   public ParameterMetaData getParameterMetaData() throws SQLException {
-    return new JdbcParameterMetaData(describe((parameters, results) -> parameters));
+    checkOpen();
+    // Spring asks again for each null that it binds.
+    if (parameterTypes == null) {
+      parameterTypes = new JdbcParameterMetaData(describe((parameters, results) -> parameters));
+    }
+    return parameterTypes;
   }
 
   @Override

@@ -1,6 +1,6 @@
 package dev.sluice.driver;
 
-import dev.sluice.wire.Vocabulary;
+import dev.sluice.wire.Keywords;
 import dev.sluice.wire.WireType;
 import java.sql.DatabaseMetaData;
 
@@ -45,27 +45,7 @@ public abstract class SqlCapabilities extends SelfWrapper implements DatabaseMet
 
   @Override
   public String getSQLKeywords() {
-    return Vocabulary.KEYWORDS;
-  }
-
-  @Override
-  public String getNumericFunctions() {
-    return Vocabulary.NUMERIC_FUNCTIONS;
-  }
-
-  @Override
-  public String getStringFunctions() {
-    return Vocabulary.STRING_FUNCTIONS;
-  }
-
-  @Override
-  public String getSystemFunctions() {
-    return Vocabulary.SYSTEM_FUNCTIONS;
-  }
-
-  @Override
-  public String getTimeDateFunctions() {
-    return Vocabulary.TIME_DATE_FUNCTIONS;
+    return Keywords.NOT_STANDARD;
   }
 
   @Override
@@ -135,11 +115,6 @@ public abstract class SqlCapabilities extends SelfWrapper implements DatabaseMet
 
   @Override
   public boolean supportsNonNullableColumns() {
-    return true;
-  }
-
-  @Override
-  public boolean supportsMinimumSQLGrammar() {
     return true;
   }
 
@@ -286,6 +261,12 @@ public abstract class SqlCapabilities extends SelfWrapper implements DatabaseMet
 
   @Override
   public boolean supportsDifferentTableCorrelationNames() {
+    return false;
+  }
+
+  /** That grammar has UPDATE and DELETE. */
+  @Override
+  public boolean supportsMinimumSQLGrammar() {
     return false;
   }
 

@@ -4,19 +4,24 @@ import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
 import dev.sluice.session.Session;
 import dev.sluice.session.SessionFactory;
+import dev.sluice.sql.function.Builtin;
+import dev.sluice.sql.function.Builtins;
+import dev.sluice.wire.EscapeFunctions;
 import dev.sluice.wire.Failure;
+import dev.sluice.wire.Keywords;
 import dev.sluice.wire.MetadataQuery;
-import dev.sluice.wire.Vocabulary;
 import java.sql.Connection;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.apache.calcite.avatica.Meta;
 import org.apache.calcite.avatica.remote.JsonService;
 import org.apache.calcite.avatica.remote.Service;
@@ -239,13 +244,16 @@ final class AvaticaService implements Service, AutoCloseable {
 
   @Override
   public DatabasePropertyResponse apply(DatabasePropertyRequest request) {
+    Set<String> functions = Builtins.all().stream().map(Builtin::name).collect(Collectors.toSet());
     Map<Meta.DatabaseProperty, Object> properties =
         Map.of(
-            Meta.DatabaseProperty.GET_S_Q_L_KEYWORDS, Vocabulary.KEYWORDS,
-            Meta.DatabaseProperty.GET_NUMERIC_FUNCTIONS, Vocabulary.NUMERIC_FUNCTIONS,
-            Meta.DatabaseProperty.GET_STRING_FUNCTIONS, Vocabulary.STRING_FUNCTIONS,
-            Meta.DatabaseProperty.GET_SYSTEM_FUNCTIONS, Vocabulary.SYSTEM_FUNCTIONS,
-            Meta.DatabaseProperty.GET_TIME_DATE_FUNCTIONS, Vocabulary.TIME_DATE_FUNCTIONS,
+            Meta.DatabaseProperty.GET_S_Q_L_KEYWORDS, Keywords.NOT_STANDARD,
+            Meta.DatabaseProperty.GET_NUMERIC_FUNCTIONS,
+                EscapeFunctions.NUMERIC.offeredBy(functions),
+            Meta.DatabaseProperty.GET_STRING_FUNCTIONS, EscapeFunctions.STRING.offeredBy(functions),
+            Meta.DatabaseProperty.GET_SYSTEM_FUNCTIONS, EscapeFunctions.SYSTEM.offeredBy(functions),
+            Meta.DatabaseProperty.GET_TIME_DATE_FUNCTIONS,
+                EscapeFunctions.TIME_DATE.offeredBy(functions),
             Meta.DatabaseProperty.GET_DEFAULT_TRANSACTION_ISOLATION,
                 Connection.TRANSACTION_REPEATABLE_READ);
     return on(request.connectionId, session -> new DatabasePropertyResponse(properties, null));

@@ -45,6 +45,6 @@ final class Describer {
     } else if (first instanceof Statement.Insert insert) {
       binder.insertedRows(insert);
     }
-    return new Description(List.copyOf(types), columns);
+    return new Description(List.copyOf(types), ResultColumn.collated(columns, state.collation()));
   }
 }

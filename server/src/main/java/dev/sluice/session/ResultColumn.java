@@ -2,7 +2,9 @@ package dev.sluice.session;
 
 import com.google.common.collect.Streams;
 import dev.sluice.sql.bind.BoundQuery;
+import dev.sluice.type.Collation;
 import dev.sluice.type.Column;
+import dev.sluice.type.DataType;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +19,19 @@ public record ResultColumn(Column column, @Nullable Origin origin) {
   static List<ResultColumn> of(BoundQuery query) {
     return Streams.zip(query.columns().stream(), query.outputs().stream(), ResultColumn::of)
         .toList();
+  }
+
+  /** Gives text that has no collation of its own, such as a literal, the one it compares by. */
+  static List<ResultColumn> collated(List<ResultColumn> columns, Collation fallback) {
+    return columns.stream().map(column -> column.collated(fallback)).toList();
+  }
+
+  private ResultColumn collated(Collation fallback) {
+    DataType type = column.type();
+    return type.kind().isText() && type.collation() == null
+        ? new ResultColumn(
+            new Column(column.name(), type.withCollation(fallback), column.nullable()), origin)
+        : this;
   }
 
   private static ResultColumn of(Column column, BoundQuery.Output output) {

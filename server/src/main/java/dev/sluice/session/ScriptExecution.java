@@ -60,11 +60,20 @@ final class ScriptExecution implements Execution {
       run.cancel();
     }
     Result result =
-        run.work(() -> new StatementRunner(services, state, request, run).run(parsed.statement()));
+        run.work(
+            () ->
+                collated(
+                    new StatementRunner(services, state, request, run).run(parsed.statement())));
     if (result instanceof Result.Count) {
       run.close();
     }
     return Optional.of(result);
+  }
+
+  private Result collated(Result result) {
+    return result instanceof Result.Rows rows
+        ? new Result.Rows(ResultColumn.collated(rows.columns(), state.collation()), rows.reader())
+        : result;
   }
 
   @Override

@@ -10,6 +10,7 @@ import dev.sluice.security.OpenKeys;
 import dev.sluice.sql.ast.Statement;
 import dev.sluice.transaction.Transaction;
 import dev.sluice.transaction.Transactions;
+import dev.sluice.type.Collation;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -63,6 +64,11 @@ final class SessionState {
           "The database %s was dropped. Choose another with USE.".formatted(databaseName));
     }
     return new Scope(databaseId, schema);
+  }
+
+  Collation collation() {
+    Catalog catalog = catalog();
+    return catalog.get(Database.class, scope(catalog).databaseId()).collation();
   }
 
   Catalog catalog() {

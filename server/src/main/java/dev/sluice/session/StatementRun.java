@@ -245,9 +245,6 @@ final class StatementRun implements ScanContext {
               "The gateway failed. Its log has the details, under " + record.id() + ".",
               cause);
     }
-    if (failure.code() == ErrorCode.INTERNAL) {
-      LOG.error("Request {} failed", record.id(), cause);
-    }
     if (failure.code() != ErrorCode.CANCELLED) {
       record.failed(failure.code());
     }
