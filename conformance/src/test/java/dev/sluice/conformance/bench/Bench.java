@@ -9,7 +9,7 @@ import picocli.CommandLine.ScopeType;
     name = "conformance/bench",
     mixinStandardHelpOptions = true,
     scope = ScopeType.INHERIT,
-    subcommands = {TpchBenchmark.class, FederationBenchmark.class})
+    subcommands = {TpchBenchmark.class, FetchBenchmark.class, FederationBenchmark.class})
 public final class Bench {
   private Bench() {}
 
