@@ -13,57 +13,11 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import org.junit.jupiter.api.Test;
 
 class FaultTest extends EndpointFixture {
-  @Test
-  void aSmallQueryAndABatchAreOneRoundTripEach() throws Exception {
-    try (LossyProxy proxy = new LossyProxy(endpoint.port(), 0);
-        Connection connection = connect(proxy.port())) {
-      proxy.requests.set(0);
-      try (PreparedStatement query = connection.prepareStatement("numbers 10");
-          ResultSet rows = query.executeQuery()) {
-        assertThat(rows.next()).isTrue();
-      }
-      try (Statement batch = connection.createStatement()) {
-        batch.addBatch("insert");
-        batch.addBatch("insert");
-        batch.executeBatch();
-      }
-      assertThat(proxy.requests.get()).isEqualTo(2);
-    }
-  }
-
-  @Test
-  void lostRepliesRepeatNothingAndLoseNothing() throws Exception {
-    try (LossyProxy proxy = new LossyProxy(endpoint.port(), 0.2);
-        Connection connection = connect(proxy.port())) {
-      Statement statement = connection.createStatement();
-      for (int i = 0; i < 300; i++) {
-        assertThat(statement.executeUpdate("insert")).isEqualTo(1);
-      }
-      statement.setFetchSize(1000);
-      assertThat(readNumbers(statement.executeQuery("numbers 100000"))).isEqualTo(100_000);
-      assertThat(sessions.inserts).hasValue(300);
-      assertThat(proxy.cuts.get()).isGreaterThan(30);
-    }
-  }
-
-  @Test
-  void givesUpOnALinkThatStaysBroken() throws Exception {
-    try (LossyProxy proxy = new LossyProxy(endpoint.port(), 0);
-        Connection connection = connect(proxy.port())) {
-      proxy.loseEverything();
-      assertState("08006", () -> connection.createStatement().execute("insert"));
-      assertThat(sessions.inserts).hasValue(1);
-      assertThat(connection.isClosed()).isTrue();
-    }
-  }
-
   @Test
   void aRestartIsALostConnectionAndNotAShortResult() throws SQLException {
     Connection pooled = connect();

@@ -2,17 +2,13 @@ package dev.sluice.protocol;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sluice.type.Column;
-import dev.sluice.type.DataType;
 import java.math.BigDecimal;
-import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.LocalDate;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -61,23 +57,6 @@ class ValuesTest extends EndpointFixture {
       }
       statement.execute();
       assertThat(sessions.lastParameters().toArray()).isEqualTo(values);
-    }
-  }
-
-  @Test
-  void framesAreBoundedInBytes() throws Exception {
-    sessions.setTable(
-        List.of(new Column("text", DataType.varchar(DataType.MAX), true)),
-        Collections.nCopies(20, new Object[] {"x".repeat(400_000)}));
-    try (LossyProxy proxy = new LossyProxy(endpoint.port(), 0);
-        Connection connection = connect(proxy.port())) {
-      ResultSet rows = connection.createStatement().executeQuery("table");
-      long characters = 0;
-      while (rows.next()) {
-        characters += rows.getString(1).length();
-      }
-      assertThat(characters).isEqualTo(8_000_000);
-      assertThat(proxy.requests.get()).isGreaterThanOrEqualTo(20);
     }
   }
 

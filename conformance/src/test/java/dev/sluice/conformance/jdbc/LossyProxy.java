@@ -1,4 +1,4 @@
-package dev.sluice.protocol;
+package dev.sluice.conformance.jdbc;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
@@ -27,9 +27,8 @@ final class LossyProxy implements AutoCloseable {
   private final int target;
   private volatile double lossRate;
 
-  LossyProxy(int target, double lossRate) throws IOException {
+  LossyProxy(int target) throws IOException {
     this.target = target;
-    this.lossRate = lossRate;
     threads.submit(
         () -> {
           while (true) {
@@ -43,13 +42,15 @@ final class LossyProxy implements AutoCloseable {
     return listener.getLocalPort();
   }
 
-  void loseEverything() {
-    lossRate = 1;
+  void setLossRate(double rate) {
+    lossRate = rate;
   }
 
   private Void relay(Socket client) throws IOException {
     try (client;
         Socket server = new Socket(InetAddress.getLoopbackAddress(), target)) {
+      client.setTcpNoDelay(true);
+      server.setTcpNoDelay(true);
       InputStream fromClient = new BufferedInputStream(client.getInputStream());
       InputStream fromServer = new BufferedInputStream(server.getInputStream());
       while (true) {
