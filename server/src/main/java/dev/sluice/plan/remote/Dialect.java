@@ -2,6 +2,7 @@ package dev.sluice.plan.remote;
 
 import dev.sluice.database.Product;
 import dev.sluice.sql.expr.Operation;
+import dev.sluice.sql.expr.ScalarOperator;
 import dev.sluice.type.DataType;
 import java.math.BigDecimal;
 import java.nio.charset.Charset;
@@ -9,8 +10,10 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.HexFormat;
-import java.util.Map;
+import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
+import org.apache.calcite.sql.SqlOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,20 +23,22 @@ import org.jspecify.annotations.Nullable;
 public abstract class Dialect {
   private static final Pattern PLAIN_TEXT = Pattern.compile("[A-Za-z0-9 _%.,:#@/+*=<>()!-]*");
 
+  private final Product product;
   private final String name;
 
-  Dialect(String name) {
+  Dialect(Product product, String name) {
+    this.product = product;
     this.name = name;
   }
 
   public static Dialect of(Product product) {
     return switch (product) {
       case POSTGRESQL -> new PostgresDialect();
-      case MARIADB -> new MariaDbDialect("MariaDB", "utf8mb4_nopad_bin");
-      case MYSQL -> new MariaDbDialect("MySQL", "utf8mb4_0900_bin");
+      case MARIADB -> new MariaDbDialect(product, "MariaDB", "utf8mb4_nopad_bin");
+      case MYSQL -> new MariaDbDialect(product, "MySQL", "utf8mb4_0900_bin");
       case SQLITE -> new SqliteDialect();
       case SQL_SERVER -> new SqlServerDialect();
-      case OTHER -> new Dialect("another database") {};
+      case OTHER -> new Dialect(product, "another database") {};
     };
   }
 
@@ -128,9 +133,14 @@ public abstract class Dialect {
     throw refuse("converting " + from + " to " + to);
   }
 
-  /** The template of a {@code ScalarOperator}, by its name. Text operands compare exactly. */
-  Map<String, String> functions() {
-    return Map.of();
+  /** A call of an operator whose definition says how to write it for this database. */
+  final String function(SqlOperator operator, List<String> operands) {
+    Optional<String> template =
+        operator instanceof ScalarOperator scalar
+            ? scalar.sourceTemplate(product)
+            : Optional.empty();
+    return ScalarOperator.substitute(
+        template.orElseThrow(() -> refuse(operator.getName())), operands);
   }
 
   /** A match with a pattern whose only special characters are % and _. */

@@ -2,11 +2,10 @@ package dev.sluice.plan.remote;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.collect.ImmutableMap;
+import dev.sluice.database.Product;
 import dev.sluice.sql.expr.Operation;
 import dev.sluice.type.DataType;
 import dev.sluice.type.TypeKind;
-import java.util.Map;
 
 /**
  * MariaDB and MySQL. They compute every integer in 64 bits, divide by zero to NULL, and clamp in
@@ -19,23 +18,10 @@ final class MariaDbDialect extends Dialect {
   /** What fits the smallest max_sort_length that a server may have, at four bytes each. */
   private static final int LONGEST_SORTED_TEXT = 255;
 
-  private static final ImmutableMap<String, String> FUNCTIONS =
-      ImmutableMap.<String, String>builder()
-          .put("||", "CONCAT($0, $1)")
-          .put("LEN", "CHAR_LENGTH(RTRIM($0))")
-          .put("LTRIM", "LTRIM($0)")
-          .put("RTRIM", "RTRIM($0)")
-          .put("NULLIF", "NULLIF($0, $1)")
-          .put("YEAR", "YEAR($0)")
-          .put("QUARTER", "QUARTER($0)")
-          .put("MONTH", "MONTH($0)")
-          .put("DAY", "DAYOFMONTH($0)")
-          .buildOrThrow();
-
   private final String binaryCollation;
 
-  MariaDbDialect(String name, String binaryCollation) {
-    super(name);
+  MariaDbDialect(Product product, String name, String binaryCollation) {
+    super(product, name);
     this.binaryCollation = binaryCollation;
   }
 
@@ -96,11 +82,6 @@ final class MariaDbDialect extends Dialect {
     return from.kind().isTimestamp() && to.kind() == TypeKind.DATE
         ? "CAST(" + sql + " AS DATE)"
         : super.convert(sql, from, to);
-  }
-
-  @Override
-  Map<String, String> functions() {
-    return FUNCTIONS;
   }
 
   /** A sum of integers is a DECIMAL there; DIV makes it a BIGINT, or fails. */

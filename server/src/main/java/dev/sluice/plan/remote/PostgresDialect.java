@@ -2,30 +2,17 @@ package dev.sluice.plan.remote;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.collect.ImmutableMap;
+import dev.sluice.database.Product;
 import dev.sluice.sql.expr.Operation;
 import dev.sluice.type.DataType;
 import dev.sluice.type.TypeKind;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** PostgreSQL. Its integers and numerics behave as T-SQL's do, once their types are spelled out. */
 final class PostgresDialect extends Dialect {
-  private static final ImmutableMap<String, String> FUNCTIONS =
-      ImmutableMap.<String, String>builder()
-          .put("||", "($0 || $1)")
-          .put("LEN", "char_length(rtrim($0, ' '))")
-          .put("LTRIM", "ltrim($0, ' ')")
-          .put("RTRIM", "rtrim($0, ' ')")
-          .put("NULLIF", "NULLIF($0, $1)")
-          .put("YEAR", "CAST(EXTRACT(YEAR FROM $0) AS integer)")
-          .put("QUARTER", "CAST(EXTRACT(QUARTER FROM $0) AS integer)")
-          .put("MONTH", "CAST(EXTRACT(MONTH FROM $0) AS integer)")
-          .put("DAY", "CAST(EXTRACT(DAY FROM $0) AS integer)")
-          .buildOrThrow();
 
   PostgresDialect() {
-    super("PostgreSQL");
+    super(Product.POSTGRESQL, "PostgreSQL");
   }
 
   @Override
@@ -90,11 +77,6 @@ final class PostgresDialect extends Dialect {
         (source == TypeKind.DATE && to.kind() == TypeKind.DATETIME2)
             || (source.isTimestamp() && to.kind() == TypeKind.DATE);
     return numbers || dates ? cast(sql, to) : super.convert(sql, from, to);
-  }
-
-  @Override
-  Map<String, String> functions() {
-    return FUNCTIONS;
   }
 
   @Override

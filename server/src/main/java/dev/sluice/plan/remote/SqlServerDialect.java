@@ -1,10 +1,9 @@
 package dev.sluice.plan.remote;
 
-import com.google.common.collect.ImmutableMap;
+import dev.sluice.database.Product;
 import dev.sluice.sql.expr.Operation;
 import dev.sluice.type.DataType;
 import java.time.LocalDate;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,11 +11,9 @@ import org.jspecify.annotations.Nullable;
  * little. Every collation there ignores trailing blanks: text equality is only a first filter.
  */
 final class SqlServerDialect extends Dialect {
-  private static final ImmutableMap<String, String> FUNCTIONS =
-      ImmutableMap.of("YEAR", "YEAR($0)", "MONTH", "MONTH($0)", "DAY", "DAY($0)");
 
   SqlServerDialect() {
-    super("SQL Server");
+    super(Product.SQL_SERVER, "SQL Server");
   }
 
   @Override
@@ -82,11 +79,6 @@ final class SqlServerDialect extends Dialect {
     return from.kind().isInteger() && to.kind().isInteger()
         ? cast(sql, to)
         : super.convert(sql, from, to);
-  }
-
-  @Override
-  Map<String, String> functions() {
-    return FUNCTIONS;
   }
 
   @Override

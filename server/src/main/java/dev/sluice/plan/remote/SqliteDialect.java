@@ -2,11 +2,10 @@ package dev.sluice.plan.remote;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.collect.ImmutableMap;
+import dev.sluice.database.Product;
 import dev.sluice.sql.expr.Operation;
 import dev.sluice.type.DataType;
 import dev.sluice.type.TypeKind;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,19 +15,8 @@ final class SqliteDialect extends Dialect {
   /** The one way to raise an error in a query. */
   private static final String OVERFLOW = "abs(-9223372036854775807 - 1)";
 
-  private static final ImmutableMap<String, String> FUNCTIONS =
-      ImmutableMap.of(
-          "||",
-          "($0 || $1)",
-          "LTRIM",
-          "ltrim($0, ' ')",
-          "RTRIM",
-          "rtrim($0, ' ')",
-          "NULLIF",
-          "nullif($0, $1)");
-
   SqliteDialect() {
-    super("SQLite");
+    super(Product.SQLITE, "SQLite");
   }
 
   @Override
@@ -66,11 +54,6 @@ final class SqliteDialect extends Dialect {
     return from.kind().isInteger() && to.kind().isInteger()
         ? checked(sql, to)
         : super.convert(sql, from, to);
-  }
-
-  @Override
-  Map<String, String> functions() {
-    return FUNCTIONS;
   }
 
   /** Its LIKE ignores case; GLOB does not. */

@@ -10,7 +10,6 @@ import dev.sluice.sql.expr.Literals;
 import dev.sluice.sql.expr.Operation;
 import dev.sluice.sql.expr.OuterRow;
 import dev.sluice.sql.expr.Rex;
-import dev.sluice.sql.expr.ScalarOperator;
 import dev.sluice.sql.expr.Subquery;
 import dev.sluice.type.DataType;
 import dev.sluice.type.TypeKind;
@@ -216,12 +215,12 @@ final class Translator {
     if (Rex.isCall(call, Conversions.CONVERT)) {
       boolean trims = types.get(0).kind().isText() && Rex.kind(call).isPadded();
       return trims
-          ? function("RTRIM", operands)
+          ? dialect.function(Conversions.RTRIM, operands)
           : dialect.convert(operands.get(0), types.get(0), Rex.type(call));
     }
     Optional<Operation> arithmetic = Operation.of(call);
     if (arithmetic.isEmpty()) {
-      return function(call.getOperator().getName(), operands);
+      return dialect.function(call.getOperator(), operands);
     }
     Operation operation = arithmetic.get();
     if (Rex.kind(call).isInteger()) {
@@ -234,14 +233,6 @@ final class Translator {
     }
     return dialect.decimalArithmetic(
         operation, operands.get(0), types.get(0), operands.get(1), types.get(1), Rex.type(call));
-  }
-
-  private String function(String name, List<String> operands) {
-    String template = dialect.functions().get(name);
-    if (template == null) {
-      throw dialect.refuse(name);
-    }
-    return ScalarOperator.substitute(template, operands);
   }
 
   /** From what the source holds, since a table may declare its text shorter than it is. */

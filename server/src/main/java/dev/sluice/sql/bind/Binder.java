@@ -31,10 +31,21 @@ public final class Binder {
    */
   public Binder(
       Catalog catalog, Scope scope, String user, Instant now, IntFunction<RexNode> parameters) {
+    this(catalog, scope, user, now, FunctionContext.DEFAULT_DATE_FIRST, parameters);
+  }
+
+  /** Starts a statement under a setting of DATEFIRST. */
+  public Binder(
+      Catalog catalog,
+      Scope scope,
+      String user,
+      Instant now,
+      int dateFirst,
+      IntFunction<RexNode> parameters) {
     Database database = catalog.get(Database.class, scope.databaseId());
     FunctionContext functions =
         new FunctionContext(
-            new Keys(database.collation()), now, user, database.name(), scope.schema());
+            new Keys(database.collation()), now, user, database.name(), scope.schema(), dateFirst);
     environment =
         new Environment(
             new Binding(catalog, functions, parameters), scope, null, ImmutableMap.of());

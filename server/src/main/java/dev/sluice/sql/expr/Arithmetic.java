@@ -1,5 +1,9 @@
 package dev.sluice.sql.expr;
 
+import static dev.sluice.database.Product.MARIADB;
+import static dev.sluice.database.Product.MYSQL;
+import static dev.sluice.database.Product.POSTGRESQL;
+import static dev.sluice.database.Product.SQLITE;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableMap;
@@ -17,7 +21,10 @@ import org.apache.calcite.rex.RexNode;
 
 /** The meaning of {@code + - * / %}, the sign and the bitwise operators. */
 public final class Arithmetic {
-  public static final ScalarOperator CONCATENATE = ScalarOperator.of("||", "$0 || $1");
+  public static final ScalarOperator CONCATENATE =
+      ScalarOperator.of("||", "$0 || $1")
+          .sentAs("($0 || $1)", POSTGRESQL, SQLITE)
+          .sentAs("CONCAT($0, $1)", MARIADB, MYSQL);
   public static final ScalarOperator NEGATE = ScalarOperator.of("NEGATE", "-($0)");
 
   /** The engine lets a float overflow to infinity. */

@@ -1,5 +1,10 @@
 package dev.sluice.sql.expr;
 
+import static dev.sluice.database.Product.MARIADB;
+import static dev.sluice.database.Product.MYSQL;
+import static dev.sluice.database.Product.POSTGRESQL;
+import static dev.sluice.database.Product.SQLITE;
+
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Sets;
 import dev.sluice.type.DataType;
@@ -20,7 +25,9 @@ public final class Comparisons {
       ScalarOperator.of("IN", call -> "$0 IN (" + ScalarOperator.operandsFrom(1, call) + ")");
 
   private static final ScalarOperator NULL_IF =
-      ScalarOperator.of("NULLIF", EngineSql.when("$0 = $1", "NULL", "$0"));
+      ScalarOperator.of("NULLIF", EngineSql.when("$0 = $1", "NULL", "$0"))
+          .sentAs("NULLIF($0, $1)", POSTGRESQL, MARIADB, MYSQL)
+          .sentAs("nullif($0, $1)", SQLITE);
 
   private static final ImmutableSet<SqlKind> ORDERING =
       Sets.immutableEnumSet(

@@ -1,5 +1,10 @@
 package dev.sluice.sql.expr;
 
+import static dev.sluice.database.Product.MARIADB;
+import static dev.sluice.database.Product.MYSQL;
+import static dev.sluice.database.Product.POSTGRESQL;
+import static dev.sluice.database.Product.SQLITE;
+
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
 import dev.sluice.sql.type.TypeRules;
@@ -19,6 +24,12 @@ public final class Conversions {
   /** Converts to the call's type. It never shortens text. */
   public static final ScalarOperator CONVERT =
       ScalarOperator.of("CONVERT", call -> ConversionSql.template(call, false));
+
+  /** The function RTRIM, which is also all that converting text to a padded type does. */
+  public static final ScalarOperator RTRIM =
+      ScalarOperator.of("RTRIM", "rtrim($0, ' ')")
+          .sentAs("rtrim($0, ' ')", POSTGRESQL, SQLITE)
+          .sentAs("RTRIM($0)", MARIADB, MYSQL);
 
   private static final ScalarOperator TRY_CONVERT =
       ScalarOperator.of("TRY_CONVERT", call -> ConversionSql.template(call, true));

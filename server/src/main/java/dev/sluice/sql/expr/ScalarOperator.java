@@ -3,8 +3,11 @@ package dev.sluice.sql.expr;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.HashMultiset;
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Multiset;
+import dev.sluice.database.Product;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -26,11 +29,17 @@ public final class ScalarOperator extends SqlFunction {
 
   private final Function<RexCall, String> template;
   private final boolean deterministic;
+  private final ImmutableMap<Product, String> sourceTemplates;
 
-  private ScalarOperator(String name, Function<RexCall, String> template, boolean deterministic) {
+  private ScalarOperator(
+      String name,
+      Function<RexCall, String> template,
+      boolean deterministic,
+      ImmutableMap<Product, String> sourceTemplates) {
     super(name, SqlKind.OTHER_FUNCTION, null, null, null, SqlFunctionCategory.SYSTEM);
     this.template = template;
     this.deterministic = deterministic;
+    this.sourceTemplates = sourceTemplates;
   }
 
   /** The name identifies the operator, so no two may share one. */
@@ -40,12 +49,30 @@ public final class ScalarOperator extends SqlFunction {
 
   /** An operator whose template depends on the types or constants of the call. */
   public static ScalarOperator of(String name, Function<RexCall, String> template) {
-    return new ScalarOperator(name, template, true);
+    return new ScalarOperator(name, template, true, ImmutableMap.of());
   }
 
   /** An operator that gives another value each time. */
   public static ScalarOperator random(String name, String template) {
-    return new ScalarOperator(name, call -> template, false);
+    return new ScalarOperator(name, call -> template, false, ImmutableMap.of());
+  }
+
+  /**
+   * This operator, with the SQL that means exactly the same in these databases. Text operands reach
+   * that SQL in a collation that compares exactly.
+   */
+  public ScalarOperator sentAs(String sourceTemplate, Product... products) {
+    ImmutableMap.Builder<Product, String> all =
+        ImmutableMap.<Product, String>builder().putAll(sourceTemplates);
+    for (Product product : products) {
+      all.put(product, sourceTemplate);
+    }
+    return new ScalarOperator(getName(), template, deterministic, all.buildOrThrow());
+  }
+
+  /** Empty where the database is not sent this operator. */
+  public Optional<String> sourceTemplate(Product product) {
+    return Optional.ofNullable(sourceTemplates.get(product));
   }
 
   public String template(RexCall call) {

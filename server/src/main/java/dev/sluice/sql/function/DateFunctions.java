@@ -82,7 +82,7 @@ final class DateFunctions {
             call ->
                 part.of(
                     Rex.kind(call.getOperands().get(0)) == TypeKind.DATE ? "$0" : local(call, 0)));
-    return Rex.call(operator, DataType.INT, date);
+    return Rex.call(part.withSourceTemplates(operator), DataType.INT, date);
   }
 
   private static RexNode name(Arguments arguments) {

@@ -1,10 +1,15 @@
 package dev.sluice.sql.function;
 
+import static dev.sluice.database.Product.MARIADB;
+import static dev.sluice.database.Product.MYSQL;
+import static dev.sluice.database.Product.POSTGRESQL;
+import static dev.sluice.database.Product.SQL_SERVER;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.ImmutableList;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
+import dev.sluice.sql.expr.ScalarOperator;
 import dev.sluice.sql.expr.TemporalSql;
 import java.util.Arrays;
 import java.util.Locale;
@@ -62,6 +67,18 @@ enum DatePart {
   /** Engine SQL for this part of a timestamp. */
   String of(String timestamp) {
     return extraction.replace("@", timestamp);
+  }
+
+  /** The operator that extracts this part, with what databases are sent for it. */
+  ScalarOperator withSourceTemplates(ScalarOperator operator) {
+    if (this != YEAR && this != QUARTER && this != MONTH && this != DAY) {
+      return operator;
+    }
+    ScalarOperator sent =
+        operator
+            .sentAs("CAST(EXTRACT(" + name() + " FROM $0) AS integer)", POSTGRESQL)
+            .sentAs((this == DAY ? "DAYOFMONTH" : name()) + "($0)", MARIADB, MYSQL);
+    return this == QUARTER ? sent : sent.sentAs(name() + "($0)", SQL_SERVER);
   }
 
   /** Engine SQL for an interval of so many of this unit. */

@@ -1,5 +1,10 @@
 package dev.sluice.sql.function;
 
+import static dev.sluice.database.Product.MARIADB;
+import static dev.sluice.database.Product.MYSQL;
+import static dev.sluice.database.Product.POSTGRESQL;
+import static dev.sluice.database.Product.SQLITE;
+
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
 import dev.sluice.sql.expr.Conversions;
@@ -18,6 +23,16 @@ import org.apache.calcite.rex.RexNode;
 
 /** Functions on text. Positions and lengths count characters, from 1. */
 final class TextFunctions {
+  private static final ScalarOperator LEN =
+      ScalarOperator.of("LEN", "length(rtrim($0, ' '))")
+          .sentAs("char_length(rtrim($0, ' '))", POSTGRESQL)
+          .sentAs("CHAR_LENGTH(RTRIM($0))", MARIADB, MYSQL);
+  private static final ScalarOperator LTRIM =
+      ScalarOperator.of("LTRIM", "ltrim($0, ' ')")
+          .sentAs("ltrim($0, ' ')", POSTGRESQL, SQLITE)
+          .sentAs("LTRIM($0)", MARIADB, MYSQL);
+  private static final ScalarOperator TRIM = ScalarOperator.of("TRIM", "trim($0, ' ')");
+
   private TextFunctions() {}
 
   static List<Builtin> all() {
@@ -25,12 +40,14 @@ final class TextFunctions {
         define(
             "LEN(text)",
             "Characters, without trailing blanks.",
-            arguments -> call("LEN", "length(rtrim($0, ' '))", DataType.INT, arguments.text(0))),
+            arguments -> Rex.call(LEN, DataType.INT, arguments.text(0))),
         sameLength("UPPER", "In upper case.", "upper($0)"),
         sameLength("LOWER", "In lower case.", "lower($0)"),
-        sameLength("LTRIM", "Without leading blanks.", "ltrim($0, ' ')"),
-        sameLength("RTRIM", "Without trailing blanks.", "rtrim($0, ' ')"),
-        sameLength("TRIM", "Without leading and trailing blanks.", "trim($0, ' ')"),
+        trim(LTRIM, "Without leading blanks, or leading `characters`."),
+        trim(Conversions.RTRIM, "Without trailing blanks, or trailing `characters`."),
+        trim(
+            TRIM,
+            "Trimmed at both ends. Also `TRIM([LEADING / TRAILING / BOTH] characters FROM text)`."),
         sameLength("REVERSE", "Back to front.", "reverse($0)"),
         end("LEFT", "The first characters.", "left($0, $1)"),
         end("RIGHT", "The last characters.", "right($0, $1)"),
@@ -74,6 +91,29 @@ final class TextFunctions {
         name + "(text)",
         description,
         arguments -> call(name, template, Rex.type(arguments.text(0)), arguments.text(0)));
+  }
+
+  private static Builtin trim(ScalarOperator ofBlanks, String description) {
+    return define(
+        ofBlanks.getName() + "(text[, characters])",
+        description,
+        arguments ->
+            arguments.count() == 1
+                ? Rex.call(ofBlanks, Rex.type(arguments.text(0)), arguments.text(0))
+                : trimCharacters(ofBlanks.getName(), arguments));
+  }
+
+  /** Folding keeps positions, so the folded text tells how much of the original to keep. */
+  private static RexNode trimCharacters(String name, Arguments arguments) {
+    String start = name.equals("RTRIM") ? "1" : "length($1) - length(ltrim($1, $2)) + 1";
+    Collation collation = collation(arguments, 2);
+    return call(
+        name + "_CHARACTERS",
+        "substring($0, %s, length(%s($1, $2)))".formatted(start, name),
+        Rex.type(arguments.text(0)),
+        arguments.text(0),
+        Keys.fold(arguments.text(0), collation),
+        Keys.fold(arguments.text(1), collation));
   }
 
   private static Builtin end(String name, String description, String template) {
