@@ -3,7 +3,6 @@ package dev.sluice.ddl;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Multimaps;
 import dev.sluice.catalog.CatalogEdit;
 import dev.sluice.catalog.DataSource;
@@ -145,7 +144,7 @@ final class ExternalSchemas {
                         .collect(joining(" and "))));
         continue;
       }
-      TableDescription remote = Iterables.getOnlyElement(namesakes);
+      TableDescription remote = namesakes.iterator().next();
       try {
         Names.requireValidForObject(remote.name());
         List<Column> columns = RemoteColumns.inferred(remote, database);
