@@ -1,6 +1,5 @@
 package dev.sluice.database;
 
-import com.google.common.base.Ascii;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
@@ -19,7 +18,6 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -32,7 +30,6 @@ final class ConnectionLease implements SourceLease, AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(ConnectionLease.class);
   private static final int GRACE_MILLIS = 500;
   private static final int INTERRUPT_ATTEMPTS = 3;
-  private static final int LONGEST_QUOTED_QUERY = 1000;
 
   /** Work for the connection. */
   interface Call<T> {
@@ -96,14 +93,6 @@ final class ConnectionLease implements SourceLease, AutoCloseable {
           makeWay();
           return call.run();
         });
-  }
-
-  @Override
-  public Scan scan(String sql, List<DataType> types, long estimatedRows) {
-    String shown = Ascii.truncate(sql, LONGEST_QUOTED_QUERY, "...");
-    List<String> names =
-        IntStream.rangeClosed(1, types.size()).mapToObj(i -> i + " of (" + shown + ")").toList();
-    return scan(sql, names, types, estimatedRows);
   }
 
   @Override

@@ -14,11 +14,9 @@ public interface SourceLease {
   /**
    * The rows of a query, which runs once for each pass.
    *
+   * @param names by which errors refer to the columns
    * @param types one for each column of the query; a value that does not fit is an error
    * @param estimatedRows passed on to the engine
    */
-  Scan scan(String sql, List<DataType> types, long estimatedRows);
-
-  /** The same, with a name for each column, by which errors then refer to it. */
   Scan scan(String sql, List<String> names, List<DataType> types, long estimatedRows);
 }

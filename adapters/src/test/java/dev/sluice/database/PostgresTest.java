@@ -137,7 +137,9 @@ class PostgresTest extends ServerContract {
     try (Leases leases = sources().pools.lease(uses, new RecordingContext())) {
       assertThat(leases.of(uses.get(0))).isSameAs(leases.of(uses.get(1)));
       Scan name =
-          leases.of(uses.get(2)).scan("SELECT current_database()", List.of(RemoteTypes.TEXT), 1);
+          leases
+              .of(uses.get(2))
+              .scan("SELECT current_database()", List.of("name"), List.of(RemoteTypes.TEXT), 1);
       assertThat(Tables.rows(name)).containsExactly("Other/db?");
     }
     assertFails(ErrorCode.SOURCE_NOT_FOUND, () -> sources().hold(source, "absent.t"), "absent");

@@ -46,7 +46,7 @@ final class Sources implements AutoCloseable {
     }
 
     Scan scan(String sql, String... types) {
-      return lease.scan(sql, Stream.of(types).map(Tables::type).toList(), 1);
+      return lease.scan(sql, List.of(types), Stream.of(types).map(Tables::type).toList(), 1);
     }
 
     @Override

@@ -61,7 +61,11 @@ public final class RemoteQuery extends AbstractRelNode {
     return new MeteredScan(
         source
             .lease()
-            .scan(sql(), TSqlTypeFactory.columnTypes(getRowType()), (long) Math.ceil(rows)),
+            .scan(
+                sql(),
+                getRowType().getFieldNames(),
+                TSqlTypeFactory.columnTypes(getRowType()),
+                (long) Math.ceil(rows)),
         meter);
   }
 

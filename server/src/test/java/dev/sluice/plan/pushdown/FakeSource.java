@@ -108,7 +108,7 @@ final class FakeSource implements SourceLease, Evaluator {
   }
 
   @Override
-  public Scan scan(String sql, List<DataType> types, long estimatedRows) {
+  public Scan scan(String sql, List<String> names, List<DataType> types, long estimatedRows) {
     throw new AssertionError("EXPLAIN read the source");
   }
 
