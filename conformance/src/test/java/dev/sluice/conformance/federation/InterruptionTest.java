@@ -21,12 +21,10 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Nested;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 
 /** Queries that end early, as a JDBC client and the database's administrator see them. */
-@Tag("long")
 class InterruptionTest {
   /** Only keeps a failing test from hanging. */
   private static final Duration PATIENCE = Duration.ofMinutes(1);

@@ -15,11 +15,9 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** A join holds several scans open at once, so queries could wait for each other's connections. */
-@Tag("long")
 class SmallPoolTest {
   private static final int CLIENTS = 8;
   private static final int POOL_SIZE = 4;

@@ -54,7 +54,7 @@ public final class DatabasePlacement implements Placement {
     try (Connection duckDb = files.openInDuckDb()) {
       Sql.execute(
           duckDb,
-          "COPY %s TO %s (FORMAT csv, DELIMITER '\t', HEADER false)"
+          "COPY %s TO %s (FORMAT csv, DELIMITER '\t', HEADER false, QUOTE '')"
               .formatted(table.getTableName(), Sql.literal(text)));
     }
   }
