@@ -221,6 +221,16 @@ class PushdownTest {
   }
 
   @Test
+  void aFalseFilterReadsNothing() throws SQLException {
+    check("pg", "SELECT * FROM @.customers WHERE 1 = 0", 0);
+    check(
+        "pg",
+        "SELECT COUNT(*), MAX(c.name) FROM @.customers c JOIN @.orders o ON o.id = c.id WHERE 1 = 0",
+        0,
+        "0|NULL");
+  }
+
+  @Test
   void theHintTurnsPushdownOff() throws SQLException {
     String sql = "SELECT COUNT(*) FROM @.orders WHERE id = 1 OPTION (DISABLE EXTERNALPUSHDOWN)";
 

@@ -39,7 +39,7 @@ final class Diagnosis {
             .or(
                 () ->
                     isFirstRow && looksLikeHeading(row)
-                        ? Optional.of(headingAdvice())
+                        ? Optional.of(headingAdvice(row))
                         : Optional.empty())
             .or(() -> quoting(row, reader))
             .or(() -> reader == null ? trailingTerminator(row) : spelling(row, reader))
@@ -78,9 +78,9 @@ final class Diagnosis {
         || row.rowText().startsWith("sep=");
   }
 
-  String headingAdvice() {
+  String headingAdvice(RowSplitter row) {
     return "The line looks like a header or a title: to skip it, set FIRST_ROW = %s."
-        .formatted(format.firstRow() + 1);
+        .formatted(row.line() + 1);
   }
 
   private boolean looksLikeHeading(RowSplitter row) {

@@ -15,6 +15,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -25,8 +26,14 @@ final class FileCursor implements AutoCloseable {
     HEADING,
     QUOTES,
     EXTRA_FIELDS,
-    BLANK_LINE
+    BLANK_LINE,
+    EMPTY_ROW,
+    DAY_OR_MONTH
   }
+
+  /** Such as 05/03/2024, which is another day in each order. */
+  private static final Pattern AMBIGUOUS_DATE =
+      Pattern.compile("0?([1-9]|1[0-2])[-/.](?!0?\\1\\D)0?([1-9]|1[0-2])[-/.]\\d");
 
   private final TextTable table;
   private final TextFile file;
@@ -41,8 +48,10 @@ final class FileCursor implements AutoCloseable {
   private final int firstRowFields;
   private final boolean watchesQuotes;
   private final Optional<String> betterSeparator;
+  private final int[] unformattedDates;
   private boolean hasRow;
   private long rowsRead;
+  private long emptyRows;
   private int widestRow;
   private @Nullable String firstRejection;
 
@@ -69,6 +78,10 @@ final class FileCursor implements AutoCloseable {
     diagnosis = new Diagnosis(table.format(), converter.readers());
     expectedFields = converter.readers().size();
     firstRowFields = splitter.fieldCount();
+    unformattedDates =
+        IntStream.range(0, table.format().dateFormat() == null ? expectedFields : 0)
+            .filter(field -> converter.readers().get(field).column().type().kind().isTemporal())
+            .toArray();
     watchesQuotes = table.format().stringDelimiter() == null;
     betterSeparator = hasRow ? diagnosis.otherSeparator(splitter) : Optional.empty();
   }
@@ -104,7 +117,7 @@ final class FileCursor implements AutoCloseable {
       if (fault != null) {
         rejected.set(tried);
         if (firstRejection == null) {
-          firstRejection = diagnosis.explain(splitter, fault, rowsRead == 0);
+          firstRejection = diagnosis.explain(splitter, fault, rowsRead == emptyRows);
         }
       }
       tried++;
@@ -141,7 +154,7 @@ final class FileCursor implements AutoCloseable {
     RowConverter.Fault fault = converter.add(splitter, batch);
     if (fault == null) {
       if (rowsRead == 0 && diagnosis.isHeading(splitter)) {
-        raise(Doubt.HEADING, "was read as data. " + diagnosis.headingAdvice());
+        raise(Doubt.HEADING, "was read as data. " + diagnosis.headingAdvice(splitter));
       }
       if (quotedField >= 0) {
         raise(Doubt.QUOTES, "has a field in quotes, which were kept. " + Diagnosis.QUOTE_ADVICE);
@@ -151,8 +164,45 @@ final class FileCursor implements AutoCloseable {
             Doubt.EXTRA_FIELDS,
             "has more fields than the table has columns, and not as many as the first row. Check for a terminator inside a value.");
       }
+      if (fields > 1 && holdsOnlyTerminators()) {
+        emptyRows++;
+        raise(
+            Doubt.EMPTY_ROW,
+            "holds only terminators, and was read as a row with no values. Filter such rows out if a spreadsheet left them.");
+      }
+      doubtDates();
     }
     return fault;
+  }
+
+  private boolean holdsOnlyTerminators() {
+    for (int field = 0; field < Math.min(expectedFields, splitter.fieldCount()); field++) {
+      if (splitter.start(field) < splitter.end(field)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private void doubtDates() {
+    for (int field : unformattedDates) {
+      if (!raised.contains(Doubt.DAY_OR_MONTH)
+          && field < splitter.fieldCount()
+          && beginsWithShortNumber(field)
+          && AMBIGUOUS_DATE.matcher(splitter.text(field)).lookingAt()) {
+        raise(
+            Doubt.DAY_OR_MONTH,
+            "has the date %s, which was read month first. State the order with DATE_FORMAT, such as 'dd/MM/yyyy'."
+                .formatted(TextConverter.quote(splitter.text(field))));
+      }
+    }
+  }
+
+  /** Spares dates that begin with their year from being decoded. */
+  private boolean beginsWithShortNumber(int field) {
+    int start = splitter.start(field);
+    return splitter.end(field) - start > 2
+        && (splitter.bytes()[start + 1] < '0' || splitter.bytes()[start + 2] < '0');
   }
 
   private int fieldOpeningWithQuote() {

@@ -177,6 +177,35 @@ class TextScanTest {
   }
 
   @Test
+  void aRowOfOnlyTerminatorsIsReadWithAWarning() {
+    TextFixture pairs = new TextFixture("a int, b int");
+    assertThat(pairs.rows("1,\n,\n")).hasSize(2);
+    assertThat(pairs.context.warnings)
+        .singleElement()
+        .asString()
+        .contains("line 2", "only terminators");
+  }
+
+  @Test
+  void aHeaderAfterAnEmptyRowIsStillRecognised() {
+    assertFails(
+        ErrorCode.REJECT_LIMIT_EXCEEDED,
+        () -> new TextFixture("a int, b int").rows(",\na,b\n"),
+        "FIRST_ROW = 3");
+  }
+
+  @Test
+  void aDateThatCouldBeDayFirstIsReadWithAWarning() {
+    TextFixture dates = new TextFixture("d date");
+    assertThat(dates.rows("2024-03-05\n5/05/2024\n12/31/2024\n05.03.2024\n"))
+        .endsWith("2024-05-03");
+    assertThat(dates.context.warnings)
+        .singleElement()
+        .asString()
+        .contains("line 4", "month first", "DATE_FORMAT");
+  }
+
+  @Test
   void aStrayQuoteCannotSwallowRows() {
     people.quoted().allowing(new RejectPolicy.Value(10));
     assertFails(ErrorCode.BAD_FILE, () -> people.rows("1,a\n2,\"b\n3,c\n"), "f0 line 2", "quote");

@@ -3,10 +3,13 @@ package dev.sluice.plan.pushdown;
 import com.google.common.collect.ImmutableList;
 import dev.sluice.sql.algebra.Barrier;
 import dev.sluice.sql.algebra.Plans;
+import dev.sluice.sql.algebra.ValueRows;
 import dev.sluice.sql.expr.Conversions;
+import dev.sluice.sql.expr.Literals;
 import dev.sluice.sql.expr.Rex;
 import dev.sluice.sql.expr.Subquery;
 import dev.sluice.sql.expr.Totality;
+import dev.sluice.sql.type.TSqlTypeFactory;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.calcite.plan.RelOptRule;
@@ -19,6 +22,7 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.Values;
 import org.apache.calcite.rel.rules.CoreRules;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
@@ -90,7 +94,17 @@ final class FilterMotion {
                 : visited;
           }
         };
-    return Plans.rewrite(planner.findBestExp(), node -> node.accept(ownCasts));
+    return Plans.rewrite(
+        planner.findBestExp(),
+        node -> node instanceof Values ? noRows(node) : node.accept(ownCasts));
+  }
+
+  /** Calcite replaces whatever a false filter stands on, so that WHERE 1 = 0 reads no table. */
+  private static RelNode noRows(RelNode empty) {
+    RelNode none = Plans.sort(ValueRows.oneRow(empty.getCluster()), List.of(), null, 0L);
+    List<RexNode> nulls =
+        TSqlTypeFactory.columnTypes(empty.getRowType()).stream().map(Literals::nullOf).toList();
+    return Plans.withRowType(none, nulls, empty.getRowType());
   }
 
   private static RelNode crossBarrier(RelNode node) {
