@@ -32,7 +32,6 @@ import org.junit.jupiter.params.provider.ValueSource;
  * a run. The seed deals the rows, and the queries are numbered upwards from it. To run one query
  * again, keep the seed and set {@code .first} to its number and {@code .count} to 1.
  */
-@Tag("long")
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class DifferentialTest {
   private static final String PROPERTY = "sluice.differential.";
@@ -169,7 +168,11 @@ class DifferentialTest {
       assertThat(comparison.count(Count.COMPARED)).isGreaterThan(count * otherCopies * 9 / 10);
       assertThat(comparison.count(Count.WITH_ROWS)).isGreaterThan(count * 6 / 10);
       for (Product product : Copies.PRODUCTS) {
-        assertThat(comparison.pushedShare(product)).as("pushed to %s", product).isGreaterThan(0.25);
+        // SQLite is sent only integers and text.
+        double least = product == Product.SQLITE ? 0.1 : 0.25;
+        assertThat(comparison.pushedShare(product))
+            .as("pushed to %s", product)
+            .isGreaterThan(least);
       }
     }
   }

@@ -17,6 +17,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -90,6 +91,7 @@ class InterruptionTest {
       try (Connection connection = gateway.connect();
           Statement statement = connection.createStatement()) {
         CompletableFuture<SQLException> failure = startSleeping(statement);
+        awaitCount(backend.sleepers(), 1);
         statement.cancel();
         assertThat(await(failure).getSQLState()).isEqualTo(ErrorCode.CANCELLED.sqlState());
         awaitCount(backend.sleepers(), 0);
@@ -100,9 +102,15 @@ class InterruptionTest {
     void aTimeoutEndsTheSourcesStatement() throws Exception {
       try (Connection connection = gateway.connect();
           Statement statement = connection.createStatement()) {
-        statement.setQueryTimeout(3);
-        CompletableFuture<SQLException> failure = startSleeping(statement);
-        assertThat(await(failure).getSQLState()).isEqualTo(ErrorCode.TIMEOUT.sqlState());
+        // On a busy machine, a short time may be up before the source has begun.
+        boolean reachedSource = false;
+        for (int seconds = 1; !reachedSource; seconds *= 2) {
+          assertThat(Duration.ofSeconds(seconds)).isLessThan(PATIENCE);
+          statement.setQueryTimeout(seconds);
+          CompletableFuture<SQLException> failure = startSleeping(statement);
+          reachedSource = awaitCount(backend.sleepers(), 1, failure::isDone);
+          assertThat(await(failure).getSQLState()).isEqualTo(ErrorCode.TIMEOUT.sqlState());
+        }
         awaitCount(backend.sleepers(), 0);
       }
     }
@@ -153,16 +161,12 @@ class InterruptionTest {
       assertThat(failure.getSQLState()).isEqualTo(ErrorCode.SOURCE_UNAVAILABLE.sqlState());
     }
 
-    /** Returns once the source is seen to be at work. */
-    private CompletableFuture<SQLException> startSleeping(Statement statement) throws Exception {
-      CompletableFuture<SQLException> failure =
-          CompletableFuture.supplyAsync(
-              () ->
-                  catchThrowableOfType(
-                      SQLException.class,
-                      () -> Sql.rows(statement.executeQuery("SELECT id FROM sleepy"))));
-      awaitCount(backend.sleepers(), 1);
-      return failure;
+    private static CompletableFuture<SQLException> startSleeping(Statement statement) {
+      return CompletableFuture.supplyAsync(
+          () ->
+              catchThrowableOfType(
+                  SQLException.class,
+                  () -> Sql.rows(statement.executeQuery("SELECT id FROM sleepy"))));
     }
 
     private static SQLException await(CompletableFuture<SQLException> failure) throws Exception {
@@ -170,13 +174,23 @@ class InterruptionTest {
     }
 
     private void awaitCount(String query, int expected) throws Exception {
+      awaitCount(query, expected, () -> false);
+    }
+
+    /** False if it became too late first. */
+    private boolean awaitCount(String query, int expected, BooleanSupplier tooLate)
+        throws Exception {
       Instant deadline = Instant.now().plus(PATIENCE);
       try (Connection direct = server.connect()) {
         while (!Sql.rows(direct, query).equals(List.of(Integer.toString(expected)))) {
           assertThat(Instant.now()).as("%s to give %s", query, expected).isBefore(deadline);
+          if (tooLate.getAsBoolean()) {
+            return false;
+          }
           Thread.sleep(20);
         }
       }
+      return true;
     }
   }
 }
