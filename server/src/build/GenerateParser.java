@@ -93,14 +93,19 @@ public final class GenerateParser {
   private static String declare(Set<String> keywords, Set<String> reserved) {
     String tokens =
         keywords.stream()
-            .map(word -> "<%s: \"%s\">".formatted(word, word))
+            .map(word -> "<%s: \"%s\">".formatted(word, spelling(word)))
             .collect(Collectors.joining("\n| "));
     String names =
         keywords.stream()
-            .filter(word -> !reserved.contains(word))
+            .filter(word -> !reserved.contains(spelling(word)))
             .map(word -> "<" + word + ">")
             .collect(Collectors.joining("\n| "));
     return "TOKEN : {\n%s\n}\nvoid KeywordAsName() : {} {\n%s\n}\n".formatted(tokens, names);
+  }
+
+  /** JavaCC keeps the name DEFAULT for itself, so that token is called DEFAULT_. */
+  private static String spelling(String token) {
+    return token.replaceFirst("_$", "");
   }
 
   private static Map<String, String> productions(String grammar) {
