@@ -76,8 +76,20 @@ public final class Catalog {
     return find(Database.class, Header.NO_PARENT, name);
   }
 
-  /** A name without a schema is looked for in the scope's schema, and then in dbo. */
+  public Optional<Schema> findTemporarySchema(String name) {
+    return findDatabase(Database.MASTER).flatMap(master -> find(Schema.class, master.id(), name));
+  }
+
+  /**
+   * A name without a schema is looked for in the scope's schema, and then in dbo. A #table is the
+   * session's own, whatever stands before its name.
+   */
   public Optional<Relation> findRelation(ObjectName name, Scope scope) {
+    if (Schema.isTemporary(name.name())) {
+      return Optional.ofNullable(scope.temporarySchema())
+          .flatMap(this::findTemporarySchema)
+          .flatMap(found -> find(Relation.class, found.id(), name.name()));
+    }
     String database = name.database();
     Optional<Integer> databaseId =
         database == null
@@ -131,7 +143,10 @@ public final class Catalog {
     if (object instanceof Schema mounted && mounted.mount() != null) {
       return "external schema " + object.name();
     }
-    String schema = object instanceof Relation relation ? schemaOf(relation).name() + "." : "";
+    String schema =
+        object instanceof Relation relation && !Schema.isTemporary(relation.name())
+            ? schemaOf(relation).name() + "."
+            : "";
     return StoredKind.of(object).label() + " " + schema + object.name();
   }
 

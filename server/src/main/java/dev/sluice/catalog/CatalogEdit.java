@@ -80,6 +80,14 @@ public final class CatalogEdit {
         base.lookUp(object.id()) == null ? touched.minus(object.id()) : touched.plus(object.id());
   }
 
+  /** Drops an object with all that belongs to it. */
+  public void removeWithContents(CatalogObject object) {
+    current.dependents(CatalogObject.class, object.id()).stream()
+        .filter(child -> child.header().parentId() == object.id())
+        .forEach(this::removeWithContents);
+    remove(object);
+  }
+
   /** Runs a step of several changes. If it throws, none of them stays. */
   public void atomically(Runnable step) {
     Catalog catalogBefore = current;

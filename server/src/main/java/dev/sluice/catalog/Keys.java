@@ -3,7 +3,7 @@ package dev.sluice.catalog;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A table's keys, for clients to read. Sluice neither enforces them nor relies on them. */
+/** A table's keys, for clients to read. No plan relies on them. */
 public record Keys(@Nullable Primary primary, List<Foreign> foreign) {
   public static final Keys NONE = new Keys(null, List.of());
 

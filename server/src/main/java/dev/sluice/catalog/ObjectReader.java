@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
+import dev.sluice.sql.ast.IndexKind;
 import dev.sluice.type.Collation;
 import dev.sluice.type.Column;
 import dev.sluice.type.DataType;
@@ -79,7 +80,13 @@ final class ObjectReader {
               FileFormat.Type.valueOf(text("type")),
               optional("codec", value -> FileFormat.Codec.valueOf(value.text())),
               optional("text", ObjectReader::textOptions));
-      case TABLE -> new LocalTable(header, list("columns", ObjectReader::column), options());
+      case TABLE ->
+          new LocalTable(
+              header,
+              list("columns", ObjectReader::column),
+              options(),
+              Objects.requireNonNullElse(optional("rules", ObjectReader::rules), TableRules.NONE),
+              json.path("revision").intValue());
       case EXTERNAL_TABLE ->
           new ExternalTable(
               header,
@@ -107,6 +114,35 @@ final class ObjectReader {
 
   private Schema.Mount mount() {
     return new Schema.Mount(integer("dataSource"), text("location"));
+  }
+
+  private TableRules rules() {
+    return new TableRules(
+        optional("identity", ObjectReader::identity),
+        list(
+            "defaults",
+            each ->
+                new TableRules.Default(each.text("name"), each.text("column"), each.text("value"))),
+        list("indexes", ObjectReader::index),
+        list("checks", each -> new TableRules.Check(each.text("name"), each.text("condition"))),
+        list("foreign", ObjectReader::foreignKey));
+  }
+
+  private TableRules.Identity identity() {
+    return new TableRules.Identity(
+        text("column"),
+        json.required("seed").longValue(),
+        json.required("step").longValue(),
+        UUID.fromString(text("counter")));
+  }
+
+  private TableRules.Index index() {
+    return new TableRules.Index(
+        text("name"),
+        IndexKind.valueOf(text("kind")),
+        flag("clustered"),
+        flag("enforced"),
+        list("parts", each -> new TableRules.Part(each.text("column"), each.flag("descending"))));
   }
 
   private Keys keys() {

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.type.Collation;
 import dev.sluice.type.Column;
 import dev.sluice.type.DataType;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -31,9 +32,6 @@ final class ObjectWriter {
     if (object instanceof Relation relation) {
       ArrayNode columns = json.putArray("columns");
       relation.columns().forEach(column -> column(columns.addObject(), column));
-      if (!relation.keys().equals(Keys.NONE)) {
-        keys(json.putObject("keys"), relation.keys());
-      }
     }
     ObjectNode complete =
         switch (kind) {
@@ -43,7 +41,7 @@ final class ObjectWriter {
           case CREDENTIAL -> credential(json, (Credential) object);
           case DATA_SOURCE -> dataSource(json, (DataSource) object);
           case FILE_FORMAT -> fileFormat(json, (FileFormat) object);
-          case TABLE -> options(json, ((LocalTable) object).options());
+          case TABLE -> localTable(json, (LocalTable) object);
           case EXTERNAL_TABLE -> externalTable(json, (ExternalTable) object);
           case VIEW -> view(json, (View) object);
           case STATISTICS -> statistics(json, (Statistics) object);
@@ -115,7 +113,58 @@ final class ObjectWriter {
     return json;
   }
 
+  private static ObjectNode localTable(ObjectNode json, LocalTable table) {
+    if (table.revision() > 0) {
+      json.put("revision", table.revision());
+    }
+    if (!table.rules().equals(TableRules.NONE)) {
+      rules(json.putObject("rules"), table.rules());
+    }
+    return options(json, table.options());
+  }
+
+  private static void rules(ObjectNode json, TableRules rules) {
+    TableRules.Identity identity = rules.identity();
+    if (identity != null) {
+      json.putObject("identity")
+          .put("column", identity.column())
+          .put("seed", identity.seed())
+          .put("step", identity.step())
+          .put("counter", identity.counter().toString());
+    }
+    ArrayNode defaults = json.putArray("defaults");
+    for (TableRules.Default value : rules.defaults()) {
+      defaults
+          .addObject()
+          .put("name", value.name())
+          .put("column", value.column())
+          .put("value", value.value());
+    }
+    ArrayNode indexes = json.putArray("indexes");
+    for (TableRules.Index index : rules.indexes()) {
+      ArrayNode parts =
+          indexes
+              .addObject()
+              .put("name", index.name())
+              .put("kind", index.kind().name())
+              .put("clustered", index.clustered())
+              .put("enforced", index.enforced())
+              .putArray("parts");
+      for (TableRules.Part part : index.parts()) {
+        parts.addObject().put("column", part.column()).put("descending", part.descending());
+      }
+    }
+    ArrayNode checks = json.putArray("checks");
+    for (TableRules.Check check : rules.checks()) {
+      checks.addObject().put("name", check.name()).put("condition", check.condition());
+    }
+    foreignKeys(json, rules.foreignKeys());
+  }
+
   private static ObjectNode externalTable(ObjectNode json, ExternalTable table) {
+    if (!table.keys().equals(Keys.NONE)) {
+      keys(json.putObject("keys"), table.keys());
+    }
     json.put("dataSource", table.dataSourceId())
         .put("location", table.location())
         .put("fileFormat", table.fileFormatId());
@@ -143,8 +192,12 @@ final class ObjectWriter {
       ObjectNode entry = json.putObject("primary").put("name", primary.name());
       primary.columns().forEach(entry.putArray("columns")::add);
     }
+    foreignKeys(json, keys.foreign());
+  }
+
+  private static void foreignKeys(ObjectNode json, List<Keys.Foreign> keys) {
     ArrayNode foreign = json.putArray("foreign");
-    for (Keys.Foreign key : keys.foreign()) {
+    for (Keys.Foreign key : keys) {
       ObjectNode entry = foreign.addObject().put("name", key.name()).put("target", key.targetId());
       key.columns().forEach(entry.putArray("columns")::add);
       key.targetColumns().forEach(entry.putArray("targetColumns")::add);

@@ -10,4 +10,8 @@ public sealed interface Relation extends CatalogObject permits LocalTable, Exter
   default Keys keys() {
     return Keys.NONE;
   }
+
+  default TableRules rules() {
+    return TableRules.NONE;
+  }
 }

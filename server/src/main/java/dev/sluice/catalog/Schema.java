@@ -30,4 +30,13 @@ public record Schema(Header header, @Nullable Mount mount) implements CatalogObj
   public static boolean isReserved(String name) {
     return name.equalsIgnoreCase(SYS) || name.equalsIgnoreCase(INFORMATION_SCHEMA);
   }
+
+  /** Whether the name is that of a #table, or of the hidden schema that holds a session's. */
+  public static boolean isTemporary(String name) {
+    return name.startsWith("#");
+  }
+
+  public boolean isTemporary() {
+    return isTemporary(name());
+  }
 }

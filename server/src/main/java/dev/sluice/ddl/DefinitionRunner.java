@@ -36,6 +36,10 @@ public final class DefinitionRunner {
       at(create.name(), () -> create(create, context));
     } else if (definition instanceof Definition.Alter alter) {
       at(alter.name(), () -> alter(alter, context));
+    } else if (definition instanceof Definition.AlterTable alter) {
+      at(alter.table(), () -> TableAlterations.run(alter, context));
+    } else if (definition instanceof Definition.Rename rename) {
+      at(rename.object(), () -> Renames.run(rename, context));
     } else if (definition instanceof Definition.DefineView view) {
       at(view.name(), () -> Views.define(view, context));
     } else if (definition instanceof Definition.Drop drop) {

@@ -40,13 +40,18 @@ final class Names {
             () -> notFound("The current database has been dropped. Choose another with USE."));
   }
 
-  /** The database that a relation with this header is in. */
+  /** The database that a relation with this header is in. A #table counts as in the current one. */
   Database databaseOf(Header relation) {
-    return catalog().databaseOf(catalog().get(Schema.class, relation.parentId()));
+    return Schema.isTemporary(relation.name())
+        ? database()
+        : catalog().databaseOf(catalog().get(Schema.class, relation.parentId()));
   }
 
   /** The header of a new object. */
   Header newHeader(ObjectKind kind, ObjectName name) {
+    if (kind == ObjectKind.TABLE && Schema.isTemporary(name.name())) {
+      return context.edit().newHeader(temporarySchema().id(), name.name());
+    }
     requireValidForObject(name.name());
     int parentId = isRelation(kind) ? schemaFor(name).id() : parentId(kind);
     return context.edit().newHeader(parentId, name.name());
@@ -56,7 +61,10 @@ final class Names {
   Optional<CatalogObject> find(ObjectKind kind, ObjectName name) {
     if (!isRelation(kind)) {
       Optional<CatalogObject> found =
-          catalog().find(type(kind), parentId(kind), name.name()).map(object -> object);
+          catalog()
+              .find(type(kind), parentId(kind), name.name())
+              .filter(object -> !Schema.isTemporary(object.name()))
+              .map(object -> object);
       if (found.orElse(null) instanceof Schema schema) {
         requireKind(
             kind,
@@ -97,6 +105,13 @@ final class Names {
     return find(kind, name).orElseThrow(() -> missing(kind, name.toString()));
   }
 
+  /** A table of any kind, or a view. */
+  Relation requireRelation(ObjectName name) {
+    ObjectKind kind =
+        catalog().findRelation(name, context.scope()).map(Names::kindOf).orElse(ObjectKind.TABLE);
+    return (Relation) require(kind, name);
+  }
+
   /** The object of a database that an option such as {@code DATA_SOURCE = lake} names. */
   int referencedId(ObjectKind kind, Database database, Option option) {
     return catalog()
@@ -122,12 +137,13 @@ final class Names {
     return requireNotMounted(
         catalog()
             .find(Schema.class, database.id(), schema)
+            .filter(found -> !found.isTemporary())
             .orElseThrow(() -> missing(ObjectKind.SCHEMA, schema)));
   }
 
   static void requireValidForObject(String name) {
     requireValid(name, "A name");
-    if (name.startsWith("#")) {
+    if (Schema.isTemporary(name)) {
       throw invalid("The name %s cannot start with #.".formatted(name));
     }
   }
@@ -144,6 +160,16 @@ final class Names {
           ErrorCode.PERMISSION_DENIED,
           "Schema %s is reserved for system views. Use another schema.".formatted(schema));
     }
+  }
+
+  /** Made for the session's first #table. */
+  private Schema temporarySchema() {
+    String name = Objects.requireNonNull(context.scope().temporarySchema());
+    if (catalog().findTemporarySchema(name).isEmpty()) {
+      int master = catalog().findDatabase(Database.MASTER).orElseThrow().id();
+      context.edit().put(new Schema(context.edit().newHeader(master, name)));
+    }
+    return catalog().findTemporarySchema(name).orElseThrow();
   }
 
   private int parentId(ObjectKind kind) {

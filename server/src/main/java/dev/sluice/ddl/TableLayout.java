@@ -2,6 +2,9 @@ package dev.sluice.ddl;
 
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
+import dev.sluice.sql.ast.Constraint;
+import dev.sluice.sql.ast.Identifier;
+import dev.sluice.sql.ast.IndexKind;
 import dev.sluice.sql.ast.Option;
 import dev.sluice.type.Column;
 import java.util.ArrayList;
@@ -13,7 +16,9 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Synapse's options for placing a table's rows. They cannot change a result, so are only kept. */
+/**
+ * Synapse's options for placing a table's rows. They are kept as written; only ORDER has an effect.
+ */
 final class TableLayout {
   private static final String DISTRIBUTION = "DISTRIBUTION";
   private static final String HEAP = "HEAP";
@@ -77,6 +82,31 @@ final class TableLayout {
       }
     }
     return options.recorded(Map.of(), OPTIONS);
+  }
+
+  /** The index that checked options ask for, if any. */
+  static List<Constraint> clusteredIndex(List<Option> given) {
+    List<Constraint> indexes = new ArrayList<>();
+    for (Option option : given) {
+      String name = option.name().text();
+      if (List.of(COLUMNSTORE, ORDERED, INDEX).contains(name)) {
+        List<Constraint.Part> parts =
+            columnsOf(option).orElseThrow().stream()
+                .map(
+                    column ->
+                        new Constraint.Part(
+                            new Identifier(column, option.name().position()), false))
+                .toList();
+        indexes.add(
+            new Constraint.Index(
+                null,
+                name.equals(INDEX) ? IndexKind.PLAIN : IndexKind.COLUMNSTORE,
+                true,
+                true,
+                parts));
+      }
+    }
+    return indexes;
   }
 
   /** The columns that an option names; empty if it is malformed. */

@@ -5,8 +5,11 @@ import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
 import dev.sluice.scan.RowReader;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.apache.calcite.rel.RelNode;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBPreparedStatement;
@@ -57,13 +60,12 @@ public final class EngineConnection implements AutoCloseable {
 
   /** Adds a placed plan's rows, and returns how many. */
   public long insert(LocalTable table, RelNode rows) {
-    try (ScanFunction.Registrations registered = scans.registrations()) {
-      return execute(
-          "INSERT INTO "
-              + StoredTables.name(table)
-              + " "
-              + new PlanPrinter(registered).select(rows, (sql, type) -> sql));
-    }
+    return execute(rows, query -> StoredTables.insert(table, query));
+  }
+
+  /** Removes every row, and returns how many. */
+  public long truncate(LocalTable table) {
+    return execute("DELETE FROM " + StoredTables.name(table));
   }
 
   /** Starts a placed plan. The connection is busy until the reader is closed. */
@@ -104,7 +106,24 @@ public final class EngineConnection implements AutoCloseable {
     }
   }
 
-  private long execute(String sql) {
+  /** Runs the statement that the function makes of a placed plan's query. */
+  long execute(RelNode plan, UnaryOperator<String> statement) {
+    try (ScanFunction.Registrations registered = scans.registrations()) {
+      return execute(statement.apply(new PlanPrinter(registered).select(plan, (sql, type) -> sql)));
+    }
+  }
+
+  /** The one value of a query. */
+  Optional<String> text(String sql) {
+    try (Statement statement = connection.createStatement();
+        ResultSet rows = statement.executeQuery(sql)) {
+      return Optional.ofNullable(rows.next() ? rows.getString(1) : null);
+    } catch (SQLException e) {
+      throw fail(e);
+    }
+  }
+
+  long execute(String sql) {
     try (Statement statement = connection.createStatement()) {
       statement.execute(sql);
       return statement.getLargeUpdateCount();

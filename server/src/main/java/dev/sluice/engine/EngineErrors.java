@@ -62,7 +62,7 @@ final class EngineErrors {
               ErrorCode.OUT_OF_RESOURCES,
               "The statement ran out of memory or disk (%s). Start the gateway with more --memory, or free some disk."),
           new Rule(
-              "^TransactionContext Error|^Catalog Error: Table with name t\\d+ ",
+              "^TransactionContext Error|^Catalog Error: Table with name t[\\d_]+  ",
               ErrorCode.TRANSACTION_CONFLICT,
               "Another transaction changed or dropped a table that this one uses. Run it again."),
           new Rule(

@@ -163,7 +163,7 @@ final class PlanPrinter {
   private Block read(Read read) {
     List<DataType> types = TSqlTypeFactory.columnTypes(read.getRowType());
     if (read.source() instanceof Read.Local local) {
-      return named(StoredTables.name(local.table()), types.size());
+      return named(StoredTables.source(local.table(), types.size()), types.size());
     }
     if (read.source() instanceof Read.Streamed streamed) {
       Block raw = named(ScanFunction.NAME + "(" + scans.add(streamed.scan()) + ")", types.size());

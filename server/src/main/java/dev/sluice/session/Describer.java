@@ -5,6 +5,7 @@ import dev.sluice.catalog.Scope;
 import dev.sluice.sql.ast.Script;
 import dev.sluice.sql.ast.Statement;
 import dev.sluice.sql.bind.Binder;
+import dev.sluice.sql.bind.ChangeBinder;
 import dev.sluice.sql.expr.UnboundParameter;
 import dev.sluice.type.DataType;
 import java.time.Clock;
@@ -42,8 +43,8 @@ final class Describer {
       columns = ResultColumn.of(binder.query(query.query()));
     } else if (first instanceof Statement.Explain) {
       columns = Explainer.COLUMNS;
-    } else if (first instanceof Statement.Insert insert) {
-      binder.insertedRows(insert);
+    } else if (first != null && ChangeBinder.takes(first)) {
+      binder.changes(state.identities()::isExplicit).bind(first);
     }
     return new Description(List.copyOf(types), ResultColumn.collated(columns, state.collation()));
   }

@@ -12,6 +12,7 @@ import dev.sluice.scan.Scan;
 import dev.sluice.sql.ast.Option;
 import dev.sluice.sql.ast.Statement;
 import dev.sluice.sql.bind.Binder;
+import dev.sluice.sql.bind.ChangeBinder;
 import dev.sluice.sql.type.TSqlTypeFactory;
 import dev.sluice.type.Column;
 import dev.sluice.type.DataType;
@@ -28,16 +29,19 @@ final class Explainer {
       List.of(new ResultColumn(new Column("plan", DataType.nvarchar(DataType.MAX), false), null));
 
   private final Binder binder;
+  private final SessionIdentities identities;
   private final Catalog catalog;
   private final StatementRun run;
   private final Function<List<Option>, PlanRunner> runners;
 
   Explainer(
       Binder binder,
+      SessionIdentities identities,
       Catalog catalog,
       StatementRun run,
       Function<List<Option>, PlanRunner> runners) {
     this.binder = binder;
+    this.identities = identities;
     this.catalog = catalog;
     this.run = run;
     this.runners = runners;
@@ -59,14 +63,17 @@ final class Explainer {
     if (subject instanceof Statement.Query query) {
       return runners.apply(query.hints()).preview(binder.query(query.query()).plan());
     }
-    if (subject instanceof Statement.Insert insert) {
-      return runners.apply(insert.hints()).preview(binder.insertedRows(insert).rows());
+    if (ChangeBinder.takes(subject)) {
+      return runners
+          .apply(ChangeBinder.hints(subject))
+          .preview(binder.changes(identities::isExplicit).bind(subject).rows());
     }
     if (subject instanceof Statement.CreateTableAs create) {
       return runners.apply(create.hints()).preview(binder.query(create.query()).plan());
     }
     throw new SluiceException(
-        ErrorCode.NOT_SUPPORTED, "EXPLAIN takes a SELECT, an INSERT or a CREATE TABLE AS.");
+        ErrorCode.NOT_SUPPORTED,
+        "EXPLAIN takes a SELECT, an INSERT, UPDATE, DELETE or MERGE, or a CREATE TABLE AS.");
   }
 
   private List<String> analyze(Statement subject) {

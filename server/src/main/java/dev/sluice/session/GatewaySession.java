@@ -101,6 +101,7 @@ final class GatewaySession implements Session {
     executions.forEach(Execution::cancel);
     executions.forEach(Execution::close);
     state.takeTransaction().ifPresent(Transaction::rollback);
+    services.transactions().dropTemporaryTables(state.temporarySchema());
   }
 
   private void end(Statement.TransactionControl command, Consumer<Transaction> ending) {

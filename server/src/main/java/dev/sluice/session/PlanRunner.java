@@ -3,7 +3,6 @@ package dev.sluice.session;
 import com.google.common.collect.ImmutableList;
 import dev.sluice.catalog.Catalog;
 import dev.sluice.catalog.ExternalTable;
-import dev.sluice.catalog.LocalTable;
 import dev.sluice.catalog.Relation;
 import dev.sluice.engine.EngineConnection;
 import dev.sluice.error.ErrorCode;
@@ -15,10 +14,12 @@ import dev.sluice.plan.pushdown.Pushdown;
 import dev.sluice.scan.RowBatch;
 import dev.sluice.scan.RowReader;
 import dev.sluice.sql.algebra.NamedTable;
+import dev.sluice.sql.algebra.TableChange;
 import dev.sluice.sql.function.Builtins;
 import dev.sluice.sql.type.TSqlTypeFactory;
 import dev.sluice.system.FunctionSummary;
 import dev.sluice.system.SystemState;
+import dev.sluice.transaction.RowWriter;
 import dev.sluice.transaction.Transaction;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -109,16 +110,35 @@ final class PlanRunner implements Evaluator {
     return rows;
   }
 
-  long insert(Transaction writer, LocalTable table, RelNode rows) {
+  RowWriter.Outcome write(Transaction writer, TableChange change) {
     transaction = writer;
-    RelNode placed = placement.place(optimize(rows));
+    TableChange placed =
+        change.with(placement.place(optimize(change.rows())), place(change.violations()));
     run.record().compiled();
     return writer.write(
         connection -> {
-          long count = run.inEngine(connection, () -> connection.insert(table, placed));
+          RowWriter.Outcome outcome = run.inEngine(connection, () -> writer.apply(placed));
           pins.finish();
-          return count;
+          return outcome;
         });
+  }
+
+  void verify(Transaction writer, List<TableChange.Violation> violations) {
+    run.inEngine(
+        writer.connection(),
+        () -> {
+          writer.verify(place(violations));
+          return violations;
+        });
+  }
+
+  private List<TableChange.Violation> place(List<TableChange.Violation> violations) {
+    return violations.stream()
+        .map(
+            each ->
+                new TableChange.Violation(
+                    placement.place(each.rows()), each.code(), each.problem()))
+        .toList();
   }
 
   @Override

@@ -2,10 +2,12 @@ package dev.sluice.session;
 
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
+import dev.sluice.sql.ast.Alteration;
 import dev.sluice.sql.ast.Definition;
 import dev.sluice.sql.ast.ParsedStatement;
 import dev.sluice.sql.ast.Script;
 import dev.sluice.sql.ast.Statement;
+import dev.sluice.sql.bind.ChangeBinder;
 
 /** What is refused before any statement of a request runs. */
 final class RequestRules {
@@ -33,11 +35,17 @@ final class RequestRules {
       return explain.analyze() && changesSomething(explain.statement());
     }
     return statement instanceof Definition
-        || statement instanceof Statement.Insert
+        || ChangeBinder.takes(statement)
         || statement instanceof Statement.CreateTableAs;
   }
 
   private static boolean couldApplyTwice(Statement statement) {
-    return statement instanceof Statement.Insert || statement == Statement.TransactionControl.BEGIN;
+    // A swap of two names that runs twice swaps them back.
+    return ChangeBinder.takes(statement)
+        || statement instanceof Definition.Rename
+        || (statement instanceof Definition.AlterTable alter
+            && (alter.alteration() instanceof Alteration.Truncate
+                || alter.alteration() instanceof Alteration.RenameColumn))
+        || statement == Statement.TransactionControl.BEGIN;
   }
 }

@@ -21,6 +21,7 @@ final class SessionState {
   private final String user;
   private final Transactions transactions;
   private final OpenKeys openKeys = new OpenKeys();
+  private final SessionIdentities identities = new SessionIdentities();
   private int databaseId;
   private String databaseName = "";
   private String schema = Schema.DEFAULT;
@@ -49,6 +50,14 @@ final class SessionState {
     return openKeys;
   }
 
+  SessionIdentities identities() {
+    return identities;
+  }
+
+  String temporarySchema() {
+    return "#" + id;
+  }
+
   synchronized Session.State snapshot() {
     return new Session.State(user, databaseName, schema, autoCommit, readOnly);
   }
@@ -63,7 +72,7 @@ final class SessionState {
           ErrorCode.OBJECT_NOT_FOUND,
           "The database %s was dropped. Choose another with USE.".formatted(databaseName));
     }
-    return new Scope(databaseId, schema);
+    return new Scope(databaseId, schema, temporarySchema());
   }
 
   Collation collation() {
@@ -95,6 +104,7 @@ final class SessionState {
     String found =
         catalog()
             .find(Schema.class, databaseId(), name)
+            .filter(candidate -> !candidate.isTemporary())
             .map(Schema::name)
             .or(
                 () ->

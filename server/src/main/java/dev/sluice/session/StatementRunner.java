@@ -5,7 +5,6 @@ import dev.sluice.catalog.CatalogEdit;
 import dev.sluice.catalog.LocalTable;
 import dev.sluice.catalog.Scope;
 import dev.sluice.ddl.DefinitionContext;
-import dev.sluice.ddl.LocalTables;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
 import dev.sluice.scan.RowBatch;
@@ -14,11 +13,11 @@ import dev.sluice.scan.ScanContext;
 import dev.sluice.security.OpenKeys;
 import dev.sluice.sql.algebra.Plans;
 import dev.sluice.sql.ast.Definition;
-import dev.sluice.sql.ast.Identifier;
 import dev.sluice.sql.ast.Option;
 import dev.sluice.sql.ast.Statement;
 import dev.sluice.sql.bind.Binder;
 import dev.sluice.sql.bind.BoundQuery;
+import dev.sluice.sql.bind.ChangeBinder;
 import dev.sluice.sql.expr.Literals;
 import dev.sluice.sql.type.TSqlTypeFactory;
 import dev.sluice.transaction.Transaction;
@@ -58,8 +57,19 @@ final class StatementRunner {
     }
     if (statement instanceof Statement.Explain explain) {
       Catalog catalog = state.catalog();
-      return new Explainer(binder(catalog), catalog, run, hints -> planRunner(catalog, hints))
+      return new Explainer(
+              binder(catalog),
+              state.identities(),
+              catalog,
+              run,
+              hints -> planRunner(catalog, hints))
           .explain(explain);
+    }
+    if (statement instanceof Statement.SetIdentityInsert set) {
+      Catalog catalog = state.catalog();
+      LocalTable table = binder(catalog).changes(state.identities()::isExplicit).table(set.table());
+      state.identities().setExplicit(table, set.on(), catalog);
+      return new Result.Count(0);
     }
     if (statement instanceof Statement.Use use) {
       state.useDatabase(use.database().text());
@@ -97,40 +107,26 @@ final class StatementRunner {
   }
 
   private long change(Statement statement, Transaction transaction) {
-    if (statement instanceof Statement.Insert insert) {
-      Binder.Insertion insertion = binder(transaction.catalog()).insertedRows(insert);
-      return planRunner(transaction.catalog(), insert.hints())
-          .insert(transaction, insertion.table(), insertion.rows());
+    TableWrites writes = new TableWrites(transaction, state, run, this::binder, this::planRunner);
+    if (ChangeBinder.takes(statement)) {
+      return writes.change(statement);
     }
     if (statement instanceof Statement.CreateTableAs create) {
-      return createTableAs(create, transaction);
+      return writes.createTableAs(create, Defining::new);
     }
-    return transaction.define(
-        edit -> {
-          services.definitions().run((Definition) statement, new Defining(edit));
-          return 0L;
-        });
-  }
-
-  private long createTableAs(Statement.CreateTableAs create, Transaction transaction) {
-    Catalog catalog = transaction.catalog();
-    Binder binder = binder(catalog);
-    BoundQuery query = binder.query(create.query());
-    List<String> names = create.columns().stream().map(Identifier::text).toList();
-    List<Column> columns = (names.isEmpty() ? query : query.renamed(names, "The query")).columns();
-    LocalTable table =
-        transaction.define(
-            edit ->
-                LocalTables.defineTable(
-                    new Defining(edit), create.table(), columns, create.options()));
-    try {
-      return planRunner(catalog, create.hints())
-          .insert(transaction, table, binder.storedRows(query, table));
-    } catch (RuntimeException e) {
-      // Otherwise the empty table could be committed.
-      transaction.doom();
-      throw e;
+    Runnable define =
+        () ->
+            transaction.define(
+                edit -> {
+                  services.definitions().run((Definition) statement, new Defining(edit));
+                  return edit;
+                });
+    if (statement instanceof Definition.AlterTable alter) {
+      writes.alter(alter, define);
+    } else {
+      define.run();
     }
+    return 0;
   }
 
   private Binder binder(Catalog catalog) {

@@ -56,7 +56,10 @@ final class InformationSchema {
     return named(columns, ColumnEntry::table)
         .column("COLUMN_NAME", NAME, entry -> entry.column().name())
         .column("ORDINAL_POSITION", INT, ColumnEntry::position)
-        .nulls(text(4000), "COLUMN_DEFAULT")
+        .nullable(
+            "COLUMN_DEFAULT",
+            TEXT,
+            entry -> entry.table().relation().rules().defaultOf(entry.column()).orElse(null))
         .column("IS_NULLABLE", text(3), entry -> entry.column().nullable() ? "YES" : "NO")
         .column("DATA_TYPE", NAME, entry -> entry.facts().name())
         .nullable("CHARACTER_MAXIMUM_LENGTH", INT, entry -> entry.facts().length())

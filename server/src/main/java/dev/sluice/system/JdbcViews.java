@@ -8,6 +8,7 @@ import static dev.sluice.type.DataType.INT;
 import static dev.sluice.type.DataType.SMALLINT;
 
 import dev.sluice.catalog.Database;
+import dev.sluice.catalog.TableRules;
 import dev.sluice.type.Column;
 import dev.sluice.type.TypeKind;
 import java.sql.DatabaseMetaData;
@@ -30,7 +31,12 @@ final class JdbcViews {
   private static final int CHARACTER_BYTES = 4;
 
   private record Table(
-      String database, String schema, String name, String type, List<Column> columns) {}
+      String database,
+      String schema,
+      String name,
+      String type,
+      List<Column> columns,
+      TableRules rules) {}
 
   private JdbcViews() {}
 
@@ -67,12 +73,18 @@ final class JdbcViews {
                         table.schema().name(),
                         table.relation().name(),
                         table.isView() ? VIEW : TABLE,
-                        table.relation().columns())),
+                        table.relation().columns(),
+                        table.relation().rules())),
         systemViews.stream()
             .map(
                 view ->
                     new Table(
-                        database.name(), view.schema(), view.name(), SYSTEM_VIEW, view.columns())));
+                        database.name(),
+                        view.schema(),
+                        view.name(),
+                        SYSTEM_VIEW,
+                        view.columns(),
+                        TableRules.NONE)));
   }
 
   private static SystemView tables(Function<SystemState, Stream<Table>> tables) {
@@ -107,14 +119,21 @@ final class JdbcViews {
                 entry.column().nullable()
                     ? DatabaseMetaData.columnNullable
                     : DatabaseMetaData.columnNoNulls)
-        .nulls(TEXT, "REMARKS", "COLUMN_DEF")
+        .nulls(TEXT, "REMARKS")
+        .nullable(
+            "COLUMN_DEF",
+            TEXT,
+            entry -> entry.table().rules().defaultOf(entry.column()).orElse(null))
         .nulls(INT, "SQL_DATA_TYPE", "SQL_DATETIME_SUB")
         .nullable("CHAR_OCTET_LENGTH", INT, entry -> octetLength(entry.facts()))
         .column("ORDINAL_POSITION", INT, ColumnEntry::position)
         .column("IS_NULLABLE", NAME, entry -> entry.column().nullable() ? "YES" : "NO")
         .nulls(NAME, "SCOPE_CATALOG", "SCOPE_SCHEMA", "SCOPE_TABLE")
         .nulls(SMALLINT, "SOURCE_DATA_TYPE")
-        .column("IS_AUTOINCREMENT", NAME, entry -> "NO")
+        .column(
+            "IS_AUTOINCREMENT",
+            NAME,
+            entry -> entry.table().rules().isIdentity(entry.column()) ? "YES" : "NO")
         .column("IS_GENERATEDCOLUMN", NAME, entry -> "NO");
   }
 

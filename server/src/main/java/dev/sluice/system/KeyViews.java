@@ -14,31 +14,51 @@ import static java.util.Objects.requireNonNull;
 import dev.sluice.catalog.Catalog;
 import dev.sluice.catalog.Database;
 import dev.sluice.catalog.Keys;
+import dev.sluice.catalog.LocalTable;
 import dev.sluice.catalog.Relation;
 import dev.sluice.catalog.Schema;
+import dev.sluice.catalog.TableRules;
+import dev.sluice.sql.ast.IndexKind;
 import dev.sluice.system.SystemState.TableEntry;
 import java.sql.DatabaseMetaData;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The views of primary and foreign keys, for JDBC and in {@code INFORMATION_SCHEMA}. Rows cannot be
- * changed through a key, so every rule reads NO ACTION.
+ * The views of keys, for JDBC and in {@code INFORMATION_SCHEMA}. Rows cannot be changed through a
+ * key, so every rule reads NO ACTION.
  */
 final class KeyViews {
   /**
    * A key of a table.
    *
-   * @param target null for a primary key
+   * @param index null for a foreign key
+   * @param target null for any other
    */
-  private record Key(TableEntry table, String name, List<String> columns, @Nullable Target target) {
+  private record Key(
+      TableEntry table,
+      String name,
+      List<String> columns,
+      TableRules.@Nullable Index index,
+      @Nullable Target target) {
+    TableRules.Index requiredIndex() {
+      return requireNonNull(index);
+    }
+
+    String type() {
+      return index == null
+          ? "FOREIGN KEY"
+          : index.kind() == IndexKind.PRIMARY_KEY ? "PRIMARY KEY" : "UNIQUE";
+    }
+
     Stream<KeyColumn> parts() {
-      return IntStream.range(0, columns.size()).mapToObj(index -> new KeyColumn(this, index));
+      return IntStream.range(0, columns.size()).mapToObj(place -> new KeyColumn(this, place));
     }
 
     Target requiredTarget() {
@@ -91,9 +111,23 @@ final class KeyViews {
     return state.catalog().all(Database.class).stream().flatMap(state::tablesOf);
   }
 
-  private static Stream<Key> primaryKey(TableEntry table) {
-    return Stream.ofNullable(table.relation().keys().primary())
-        .map(key -> new Key(table, key.name(), key.columns(), null));
+  private static Stream<Key> indexes(TableEntry table, Predicate<IndexKind> kinds) {
+    Stream<TableRules.Index> indexes =
+        table.relation() instanceof LocalTable local
+            ? local.rules().indexes().stream()
+            : Stream.ofNullable(table.relation().keys().primary()).map(KeyViews::outsideIndex);
+    return indexes
+        .filter(index -> kinds.test(index.kind()))
+        .map(index -> new Key(table, index.name(), index.columns(), index, null));
+  }
+
+  private static TableRules.Index outsideIndex(Keys.Primary key) {
+    return new TableRules.Index(
+        key.name(),
+        IndexKind.PRIMARY_KEY,
+        false,
+        false,
+        key.columns().stream().map(column -> new TableRules.Part(column, false)).toList());
   }
 
   private static Stream<Key> foreignKeys(TableEntry table, Catalog catalog) {
@@ -101,7 +135,7 @@ final class KeyViews {
         .flatMap(
             key ->
                 target(key, catalog)
-                    .map(target -> new Key(table, key.name(), key.columns(), target))
+                    .map(target -> new Key(table, key.name(), key.columns(), null, target))
                     .stream());
   }
 
@@ -120,19 +154,25 @@ final class KeyViews {
   private static Stream<Key> keys(SystemState state) {
     return state
         .tables()
-        .flatMap(table -> Stream.concat(primaryKey(table), foreignKeys(table, state.catalog())));
+        .flatMap(
+            table ->
+                Stream.concat(
+                    indexes(table, IndexKind::isConstraint), foreignKeys(table, state.catalog())));
   }
 
-  private static DeclaredView<KeyColumn> primaryKeyColumns(String name) {
+  private static DeclaredView<KeyColumn> indexColumns(String name, Predicate<IndexKind> kinds) {
     DeclaredView<KeyColumn> view =
         sys(
             name,
-            state -> tablesEverywhere(state).flatMap(KeyViews::primaryKey).flatMap(Key::parts));
+            state ->
+                tablesEverywhere(state)
+                    .flatMap(table -> indexes(table, kinds))
+                    .flatMap(Key::parts));
     return jdbcNamed(view, "", KeyColumn::table);
   }
 
   private static SystemView jdbcPrimaryKeys() {
-    return primaryKeyColumns("jdbc_primary_keys")
+    return indexColumns("jdbc_primary_keys", IndexKind.PRIMARY_KEY::equals)
         .column("COLUMN_NAME", NAME, KeyColumn::name)
         .column("KEY_SEQ", SMALLINT, KeyColumn::position)
         .column("PK_NAME", NAME, part -> part.key().name());
@@ -161,8 +201,8 @@ final class KeyViews {
 
   /** Some clients find a table's key by looking for its unique index. */
   private static SystemView jdbcIndexes() {
-    return primaryKeyColumns("jdbc_indexes")
-        .column("NON_UNIQUE", BIT, part -> false)
+    return indexColumns("jdbc_indexes", kind -> kind != IndexKind.COLUMNSTORE)
+        .column("NON_UNIQUE", BIT, part -> !part.key().requiredIndex().kind().isUnique())
         .nulls(NAME, "INDEX_QUALIFIER")
         .column("INDEX_NAME", NAME, part -> part.key().name())
         .column("TYPE", SMALLINT, part -> DatabaseMetaData.tableIndexOther)
@@ -176,10 +216,7 @@ final class KeyViews {
   private static SystemView tableConstraints() {
     return InformationSchema.named(
             constraint(standard("TABLE_CONSTRAINTS", KeyViews::keys), key -> key), Key::table)
-        .column(
-            "CONSTRAINT_TYPE",
-            text(11),
-            key -> key.target() == null ? "PRIMARY KEY" : "FOREIGN KEY")
+        .column("CONSTRAINT_TYPE", text(11), Key::type)
         .column("IS_DEFERRABLE", text(2), key -> "NO")
         .column("INITIALLY_DEFERRED", text(2), key -> "NO");
   }

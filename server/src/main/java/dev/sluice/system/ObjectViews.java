@@ -89,7 +89,10 @@ final class ObjectViews {
         .column("scale", TINYINT, entry -> entry.column().type().scale())
         .nullable("collation_name", NAME, entry -> entry.facts().collation())
         .column("is_nullable", BIT, entry -> entry.column().nullable())
-        .column("is_identity", BIT, entry -> false)
+        .column(
+            "is_identity",
+            BIT,
+            entry -> entry.table().relation().rules().isIdentity(entry.column()))
         .column("is_computed", BIT, entry -> false);
   }
 

@@ -38,6 +38,7 @@ public record SystemState(
 
   Stream<TableEntry> tablesOf(Database database) {
     return catalog.dependents(Schema.class, database.id()).stream()
+        .filter(schema -> !schema.isTemporary())
         .flatMap(
             schema ->
                 catalog.dependents(Relation.class, schema.id()).stream()
@@ -48,6 +49,7 @@ public record SystemState(
   Stream<SchemaEntry> schemasOf(Database database) {
     return Stream.concat(
         catalog.dependents(Schema.class, database.id()).stream()
+            .filter(schema -> !schema.isTemporary())
             .map(schema -> new SchemaEntry(database, schema.id(), schema.name())),
         Stream.of(
             new SchemaEntry(database, SYS_SCHEMA_ID, Schema.SYS),

@@ -14,6 +14,7 @@ public final class SystemViews {
               StatisticsViews.all(),
               InformationSchema.all(),
               KeyViews.all(),
+              IndexViews.all(),
               JdbcViews.all(SystemViews::all))
           .flatMap(List::stream)
           .toList();

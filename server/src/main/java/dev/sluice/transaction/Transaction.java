@@ -9,6 +9,7 @@ import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
 import dev.sluice.scan.RowReader;
 import dev.sluice.scan.SpoolingReader;
+import dev.sluice.sql.algebra.TableChange;
 import dev.sluice.sql.type.TSqlTypeFactory;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -18,31 +19,46 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One transaction. The engine has no savepoints, so a statement that fails while it runs dooms the
  * whole: nothing more may run, and commit rolls back and fails. Statements take turns.
+ *
+ * <p>It reads the data as of its first statement that touches any. Until then it may wait for other
+ * writers; afterwards it fails on meeting one, so no two can wait for each other.
  */
 public final class Transaction {
   private final Transactions transactions;
   private final EngineConnection connection;
-  private final CatalogEdit edit;
+  private final RowWriter writer;
   private final Path spillFolder;
   private final Map<Integer, LocalTable> created = new HashMap<>();
   private final Set<Integer> dropped = new HashSet<>();
+  private CatalogEdit edit;
+
+  /** How many commits the catalog under the edit reflects. */
+  private long catalogCommits;
+
+  /** How many commits the data that is read reflects at least; null before any is. */
+  private @Nullable Long dataCommits;
+
   private @Nullable SpoolingReader cursor;
   private volatile boolean doomed;
   private boolean wrote;
   private boolean ended;
 
   Transaction(
-      Transactions transactions, EngineConnection connection, CatalogEdit edit, Path spillFolder) {
+      Transactions transactions, EngineConnection connection, RowWriter writer, Path spillFolder) {
     this.transactions = transactions;
     this.connection = connection;
-    this.edit = edit;
+    this.writer = writer;
     this.spillFolder = spillFolder;
+    Transactions.State state = transactions.state();
+    edit = transactions.edit(state.catalog());
+    catalogCommits = state.commits();
   }
 
   /** The catalog as this transaction sees it. */
@@ -54,6 +70,68 @@ public final class Transaction {
   /** For interrupting and watching what runs here. */
   public EngineConnection connection() {
     return connection;
+  }
+
+  /**
+   * Takes the right to write to a table, until the transaction ends.
+   *
+   * @return false if the catalog moved on meanwhile: bind the statement anew, and claim again
+   */
+  public synchronized boolean claim(LocalTable table, Access access, Runnable checkCancelled) {
+    requireUsable();
+    TableClaims claims = transactions.claims();
+    if (claims.holds(this, table.id(), access)) {
+      return true;
+    }
+    if (dataCommits == null) {
+      claims.release(this);
+      claims.await(this, table.id(), access, checkCancelled);
+      Catalog bound = edit.current();
+      Transactions.State latest = transactions.state();
+      edit = transactions.edit(latest.catalog());
+      catalogCommits = latest.commits();
+      return bound.equals(latest.catalog());
+    }
+    long seen = dataCommits;
+    if (!claims.tryTake(this, table.id(), access)
+        || claims.lastCommit(table.id(), Access.RESTRUCTURE) > catalogCommits
+        || Stream.of(Access.values())
+            .anyMatch(
+                other -> other.excludes(access) && claims.lastCommit(table.id(), other) > seen)) {
+      doom();
+      throw new SluiceException(
+          ErrorCode.TRANSACTION_CONFLICT,
+          "Another transaction has written to %s since this one began. Roll back, and run it again."
+              .formatted(table.name()));
+    }
+    return true;
+  }
+
+  /** Carries out a change to a table that is claimed, or new. Its plans are placed. */
+  public RowWriter.Outcome apply(TableChange change) {
+    return write(free -> writer.apply(change));
+  }
+
+  /** Fails if a rule is broken. */
+  public void verify(List<TableChange.Violation> violations) {
+    write(
+        free -> {
+          violations.forEach(writer::refuse);
+          return violations;
+        });
+  }
+
+  /** Gives a claimed table the storage of its next revision, which the step fills. */
+  public synchronized void moveTable(LocalTable before, LocalTable after, Runnable fill) {
+    write(
+        free -> {
+          connection.createTable(after);
+          fill.run();
+          connection.dropTable(before);
+          dropped.add(before.id());
+          created.put(after.id(), after);
+          return after;
+        });
   }
 
   /** Changes the catalog, and creates or drops the engine's tables to match. */
@@ -71,6 +149,7 @@ public final class Transaction {
   public synchronized <T> T write(Function<EngineConnection, T> step) {
     requireUsable();
     freeConnection();
+    start();
     wrote = true;
     return dooming(() -> step.apply(connection));
   }
@@ -79,6 +158,7 @@ public final class Transaction {
   public synchronized RowReader query(RelNode plan) {
     requireUsable();
     freeConnection();
+    start();
     RowReader rows = dooming(() -> connection.query(plan));
     cursor =
         new SpoolingReader(
@@ -99,7 +179,8 @@ public final class Transaction {
             "The transaction was rolled back, because a statement in it failed.");
       }
       if (wrote) {
-        transactions.commit(connection, edit);
+        writer.saveCounters();
+        transactions.commit(this, edit);
       }
     } finally {
       rollback();
@@ -109,8 +190,12 @@ public final class Transaction {
   public synchronized void rollback() {
     if (!ended) {
       ended = true;
-      freeConnection();
-      connection.close();
+      try {
+        freeConnection();
+        connection.close();
+      } finally {
+        transactions.claims().release(this);
+      }
     }
   }
 
@@ -126,10 +211,18 @@ public final class Transaction {
     }
   }
 
-  private <T> T dooming(Supplier<T> step) {
+  private void start() {
+    if (dataCommits == null) {
+      dataCommits = transactions.state().commits();
+      connection.begin();
+    }
+  }
+
+  /** Runs a step after whose failure nothing may be committed. */
+  public <T> T dooming(Supplier<T> step) {
     try {
       return step.get();
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | Error e) {
       doom();
       throw e;
     }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.error.ErrorCode;
+import dev.sluice.sql.ast.IndexKind;
 import dev.sluice.type.Collation;
 import dev.sluice.type.Column;
 import dev.sluice.type.DataType;
@@ -83,7 +84,24 @@ class StoredFormatTest {
                   List.of(
                       new Keys.Foreign("parts_fkey", List.of("Größe"), 13, List.of("amount"))))),
           new Statistics(
-              header(14, 13, "by_amount"), List.of("amount", "Größe"), 5_000_000_000L, 12));
+              header(14, 13, "by_amount"), List.of("amount", "Größe"), 5_000_000_000L, 12),
+          new LocalTable(
+              header(15, 2, "orders"),
+              List.of(AMOUNT),
+              Map.of(),
+              new TableRules(
+                  new TableRules.Identity("amount", 5_000_000_000L, -2, new UUID(3, 4)),
+                  List.of(new TableRules.Default("df", "amount", "(1)")),
+                  List.of(
+                      new TableRules.Index(
+                          "pk",
+                          IndexKind.PRIMARY_KEY,
+                          true,
+                          false,
+                          List.of(new TableRules.Part("amount", true)))),
+                  List.of(new TableRules.Check("ck", "amount > 0")),
+                  List.of(new Keys.Foreign("fk", List.of("amount"), 9, List.of("amount")))),
+              3));
 
   private static Header header(int id, int parentId, String name) {
     return new Header(
@@ -114,6 +132,7 @@ class StoredFormatTest {
     Stream<Enum<?>[]> enums =
         Stream.of(
             TypeKind.values(),
+            IndexKind.values(),
             DataSource.Type.values(),
             FileFormat.Codec.values(),
             FileFormat.Encoding.values(),
@@ -124,6 +143,7 @@ class StoredFormatTest {
             BINARY VARBINARY CHAR VARCHAR NCHAR NVARCHAR UNIQUEIDENTIFIER BIT TINYINT SMALLINT INT
             BIGINT SMALLMONEY MONEY DECIMAL REAL FLOAT TIME DATE SMALLDATETIME DATETIME DATETIME2
             DATETIMEOFFSET BLOB_STORAGE SNAPPY UTF8 VALUE
+            UNIQUE_CONSTRAINT UNIQUE_INDEX PLAIN COLUMNSTORE
             """
                 .split("\\s"));
   }

@@ -4,7 +4,7 @@ import java.util.List;
 import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 
-/** A statement that changes the catalog and moves no rows. */
+/** A statement that changes the catalog and has no query to run. */
 public sealed interface Definition extends Statement {
 
   /**
@@ -14,8 +14,23 @@ public sealed interface Definition extends Statement {
    * @param columns empty when not given
    */
   record Create(
-      ObjectKind kind, ObjectName name, List<ColumnDefinition> columns, List<Option> options)
-      implements Definition {}
+      ObjectKind kind,
+      ObjectName name,
+      List<ColumnDefinition> columns,
+      List<Option> options,
+      List<Constraint> constraints)
+      implements Definition {
+    public Create(
+        ObjectKind kind, ObjectName name, List<ColumnDefinition> columns, List<Option> options) {
+      this(kind, name, columns, options, List.of());
+    }
+  }
+
+  /** ALTER TABLE, TRUNCATE TABLE, and the statements about an index. */
+  record AlterTable(ObjectName table, Alteration alteration) implements Definition {}
+
+  /** RENAME OBJECT. */
+  record Rename(ObjectName object, Identifier newName) implements Definition {}
 
   /** {@code ALTER kind name {SET | WITH | MODIFY} options}, and ALTER DATABASE ... COLLATE. */
   record Alter(ObjectKind kind, ObjectName name, List<Option> options) implements Definition {

@@ -8,6 +8,8 @@ public sealed interface Statement
     permits Definition,
         Statement.Query,
         Statement.Insert,
+        Modification,
+        Statement.SetIdentityInsert,
         Statement.CreateTableAs,
         Statement.Explain,
         Statement.Use,
@@ -24,6 +26,9 @@ public sealed interface Statement
   record Insert(ObjectName table, List<Identifier> columns, SqlNode source, List<Option> hints)
       implements Statement {}
 
+  record SetIdentityInsert(ObjectName table, boolean on) implements Statement {}
+
+  /** CREATE TABLE AS SELECT, and SELECT INTO. */
   record CreateTableAs(
       ObjectName table,
       List<Identifier> columns,

@@ -8,12 +8,15 @@ import dev.sluice.sql.expr.OuterRow;
 import dev.sluice.sql.function.FunctionContext;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
 
 /** What all parts of one statement share while it is bound. */
 final class Binding {
@@ -33,6 +36,7 @@ final class Binding {
   private final RelOptCluster cluster = Plans.newCluster();
   private final Set<Integer> openViews = new HashSet<>();
   private final IdentityHashMap<Object, Expansion> expanded = new IdentityHashMap<>();
+  private @Nullable Target target;
   private int outerRows;
   private int expansions;
   private int depth;
@@ -57,6 +61,15 @@ final class Binding {
 
   RexNode parameter(int index) {
     return parameters.apply(index);
+  }
+
+  void changing(Target changed) {
+    target = changed;
+  }
+
+  /** The table that the statement changes, if this is where FROM mentions it. */
+  Optional<Target> targetAt(SqlIdentifier name) {
+    return Optional.ofNullable(target).filter(changed -> changed.isAt(name));
   }
 
   OuterRow newOuterRow() {

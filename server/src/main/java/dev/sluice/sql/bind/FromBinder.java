@@ -38,7 +38,12 @@ final class FromBinder {
 
   private FromClause table(SqlNode node) {
     if (node instanceof SqlIdentifier name) {
-      return new TableBinder(environment).bind(name);
+      FromClause table = new TableBinder(environment).bind(name);
+      return environment
+          .binding()
+          .targetAt(name)
+          .map(target -> target.withRowId(table, environment))
+          .orElse(table);
     }
     if (node.getKind() == SqlKind.AS) {
       return aliased((SqlCall) node);

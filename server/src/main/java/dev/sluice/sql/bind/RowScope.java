@@ -103,6 +103,7 @@ final class RowScope {
         fields.stream()
             .filter(field -> field.table().isCalled(qualifier))
             .map(field -> field.output().name())
+            .filter(column -> !column.isEmpty())
             .toList();
     String advice;
     if (known.isEmpty()) {

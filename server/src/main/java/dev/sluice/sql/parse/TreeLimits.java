@@ -3,6 +3,7 @@ package dev.sluice.sql.parse;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
 import dev.sluice.sql.ast.Definition;
+import dev.sluice.sql.ast.Modification;
 import dev.sluice.sql.ast.Statement;
 import dev.sluice.sql.ast.TopSelect;
 import dev.sluice.sql.parse.support.Errors;
@@ -29,6 +30,8 @@ final class TreeLimits {
       check(query.query());
     } else if (statement instanceof Statement.Insert insert) {
       check(insert.source());
+    } else if (statement instanceof Modification modification) {
+      modification.nodes().forEach(this::check);
     } else if (statement instanceof Statement.CreateTableAs create) {
       check(create.query());
     } else if (statement instanceof Definition.DefineView view) {

@@ -1,5 +1,6 @@
 package dev.sluice.sql.parse.support;
 
+import dev.sluice.sql.ast.ObjectName;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -18,11 +19,17 @@ public abstract class GrammarBase {
       Unsupported.phrases(
           """
           USING (, COPY INTO, RENAME OBJECT, EXPLAIN SELECT, EXPLAIN ANALYZE, EXPLAIN INSERT,
-          EXPLAIN WITH, EXPLAIN CREATE
+          EXPLAIN WITH, EXPLAIN CREATE, EXPLAIN UPDATE, EXPLAIN DELETE, EXPLAIN MERGE
           """);
 
   /** The number of {@code ?} markers so far. Calcite's productions know it by this name. */
   protected int nDynamicParams;
+
+  /** The SELECT that may have an INTO: the first of a statement. */
+  protected @Nullable SourceToken outerSelect;
+
+  /** The table that it named. */
+  protected @Nullable ObjectName intoTable;
 
   private int depth;
   private SourceToken statementStart = new SourceToken();
@@ -95,6 +102,24 @@ public abstract class GrammarBase {
     if (kind != null) {
       throw Errors.unsupported(verb + " " + kind, statementStart);
     }
+  }
+
+  protected final void refuseAlteration() {
+    String alteration = firstAhead(Unsupported.ALTERATIONS);
+    if (alteration != null) {
+      throw Errors.unsupported("ALTER TABLE ... " + alteration, peek(1));
+    }
+  }
+
+  protected final boolean atConstraint() {
+    return firstAhead(Unsupported.CONSTRAINTS) != null || at("DEFAULT");
+  }
+
+  protected final void selectInto(SourceToken select, ObjectName table) {
+    if (!select.equals(outerSelect)) {
+      throw Errors.invalid("INTO can stand only in the first SELECT of a statement.", select);
+    }
+    intoTable = Names.newTable(table);
   }
 
   protected final void checkTableHint() {

@@ -82,12 +82,14 @@ public final class Names {
     throw Errors.syntax(star, List.of());
   }
 
-  public static void refuseTemporary(ObjectName table) {
-    if (table.name().startsWith("#")) {
+  public static ObjectName newTable(ObjectName table) {
+    if (table.name().startsWith("##")) {
       throw new SluiceException(
-              ErrorCode.NOT_SUPPORTED, "A #temporary table is not supported. Leave out the #.")
+              ErrorCode.NOT_SUPPORTED,
+              "A ##global temporary table is not supported. Write one #, or none.")
           .at(table.position());
     }
+    return table;
   }
 
   private static String checked(SourceToken token) {
