@@ -16,6 +16,7 @@ import dev.sluice.sql.ast.Statement;
 import dev.sluice.sql.bind.Binder;
 import dev.sluice.sql.bind.BoundQuery;
 import dev.sluice.sql.bind.ChangeBinder;
+import dev.sluice.sql.bind.NewColumns;
 import dev.sluice.transaction.Access;
 import dev.sluice.transaction.RowWriter;
 import dev.sluice.transaction.Transaction;
@@ -63,7 +64,7 @@ final class TableWrites {
     Catalog catalog = transaction.catalog();
     BoundQuery query = binders.apply(catalog).query(create.query());
     List<String> names = create.columns().stream().map(Identifier::text).toList();
-    List<Column> columns = (names.isEmpty() ? query : query.renamed(names, "The query")).columns();
+    List<Column> columns = NewColumns.of(query, create.query(), names);
     LocalTable table =
         transaction.define(
             edit ->

@@ -43,8 +43,8 @@ class RefusalTest {
       quoteCharacter = '`',
       textBlock =
           """
-          SELECT 1 UPDATE t SET a = 1 => UPDATE => 10
-          WITH c AS (SELECT 1) DELETE c => DELETE => 22
+          UPDATE t SET a = 1 OUTPUT deleted.a => OUTPUT => 20
+          DELETE t WHERE CURRENT OF c => WHERE CURRENT OF => 10
           SET NOCOUNT ON => SET => 1
           IF 1 = 1 SELECT 1 => IF => 1
           SELECT * FROM t COPY INTO t FROM 'x' => COPY INTO => 17
@@ -53,19 +53,19 @@ class RefusalTest {
           CREATE MATERIALIZED VIEW v => CREATE MATERIALIZED VIEW => 1
           DROP SYNONYM s => DROP SYNONYM => 1
           ALTER DATABASE SCOPED CONFIGURATION SET x = 1 => ALTER DATABASE SCOPED CONFIGURATION => 1
-          ALTER TABLE t ADD a int => ALTER TABLE => 7
+          ALTER TABLE t SWITCH TO u => ALTER TABLE ... SWITCH => 15
           CREATE EXTERNAL TABLE t WITH (a = 1) AS SELECT 1 => CREATE EXTERNAL TABLE AS SELECT => 38
           SELECT * FROM a, OPENROWSET(BULK 'x') r => OPENROWSET => 18
-          SELECT a INTO t => SELECT INTO => 10
+          SELECT a INTO ##t => A ##global temporary table => 15
           SELECT a FROM t FOR JSON AUTO => FOR JSON => 17
           SELECT a AT TIME ZONE 'UTC' => AT TIME ZONE => 10
           SELECT * FROM a NATURAL JOIN b => NATURAL JOIN => 17
           SELECT * FROM a JOIN b USING (c) => USING => 24
           SELECT * FROM t WITH (KEEPIDENTITY) => Table hint KEEPIDENTITY => 23
-          INSERT t VALUES (1, DEFAULT) => DEFAULT => 21
-          CREATE TABLE t (a int NOT NULL PRIMARY KEY) => PRIMARY KEY => 32
-          CREATE TABLE t (a int IDENTITY) => IDENTITY => 23
-          CREATE TABLE t (a int, CONSTRAINT k UNIQUE (a)) => CONSTRAINT => 24
+          SELECT 1, DEFAULT => DEFAULT => 11
+          CREATE EXTERNAL TABLE t (a int NOT NULL PRIMARY KEY) => PRIMARY KEY => 41
+          CREATE TABLE t (a int SPARSE) => SPARSE => 23
+          CREATE EXTERNAL TABLE t (a int, CONSTRAINT k UNIQUE (a)) => CONSTRAINT => 33
           CREATE TABLE t (a xml) => Type xml => 19
           GO 5 => GO with a count => 1
           """)
