@@ -8,10 +8,12 @@ import dev.sluice.format.parquet.ColumnSource;
 import dev.sluice.plan.Read;
 import dev.sluice.sql.algebra.Apply;
 import dev.sluice.sql.algebra.Barrier;
+import dev.sluice.sql.algebra.FunctionRows;
 import dev.sluice.sql.algebra.Plans;
 import dev.sluice.sql.algebra.ValueRows;
 import dev.sluice.sql.expr.EngineSql;
 import dev.sluice.sql.expr.OuterRow;
+import dev.sluice.sql.expr.ScalarOperator;
 import dev.sluice.sql.expr.Subquery;
 import dev.sluice.sql.function.AggregateOperator;
 import dev.sluice.sql.type.TSqlTypeFactory;
@@ -152,6 +154,12 @@ final class PlanPrinter {
           node.getRowType().getFieldCount());
     }
     ExpressionPrinter constants = new ExpressionPrinter(this, List.of());
+    if (node instanceof FunctionRows function) {
+      return named(
+          ScalarOperator.substitute(
+              function.definition().template(), constants.all(function.operands())),
+          node.getRowType().getFieldCount());
+    }
     return named(
         ((ValueRows) node)
             .rows().stream()

@@ -11,6 +11,7 @@ import dev.sluice.plan.pushdown.KnownRows;
 import dev.sluice.plan.pushdown.RemoteQuery;
 import dev.sluice.sql.algebra.Apply;
 import dev.sluice.sql.algebra.ExpressionText;
+import dev.sluice.sql.algebra.FunctionRows;
 import dev.sluice.sql.algebra.NamedTable;
 import dev.sluice.sql.algebra.Plans;
 import dev.sluice.sql.algebra.ValueRows;
@@ -116,6 +117,11 @@ public final class PlanText {
     }
     if (node instanceof SetOp operation) {
       return capitalize(operation.kind.lowerName) + (operation.all ? " all" : "");
+    }
+    if (node instanceof FunctionRows function) {
+      return function.operands().stream()
+          .map(text::of)
+          .collect(joining(", ", "Rows of " + function.definition().name() + "(", ")"));
     }
     return node instanceof ValueRows values ? "Values (" + values.rows().size() + ")" : "Barrier";
   }

@@ -16,6 +16,7 @@ import org.apache.calcite.rex.RexNode;
 /** Guesses how many rows a plan gives. Guesses choose among plans and never change an answer. */
 record RowEstimates(ToDoubleFunction<TableScan> tableRows) {
   private static final double GROUPS_PER_ROW = 0.1;
+  private static final double UNKNOWN_ROWS = 100;
 
   double of(RelNode node) {
     if (node instanceof RemoteQuery query) {
@@ -29,6 +30,9 @@ record RowEstimates(ToDoubleFunction<TableScan> tableRows) {
     }
     if (node instanceof ValueRows values) {
       return values.rows().size();
+    }
+    if (node.getInputs().isEmpty()) {
+      return UNKNOWN_ROWS;
     }
     DoubleSummaryStatistics inputs =
         node.getInputs().stream().mapToDouble(this::of).summaryStatistics();

@@ -4,6 +4,7 @@ import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
 import dev.sluice.sql.algebra.Apply;
 import dev.sluice.sql.algebra.Plans;
+import dev.sluice.sql.ast.TableOperators;
 import dev.sluice.sql.expr.Literals;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -54,11 +55,15 @@ final class FromBinder {
     if (node.isA(SqlKind.QUERY)) {
       return FromClause.of(QueryBinder.bind(node, environment), List.of());
     }
-    throw Nodes.unsupported(
-        node,
-        node.getKind() == SqlKind.COLLECTION_TABLE
-            ? "A table function"
-            : node.getKind() + " in FROM");
+    if (TableFunctions.isCall(node)) {
+      return FromClause.of(TableFunctions.bind((SqlCall) node, environment), List.of());
+    }
+    boolean pivots = SqlUtil.isCallTo(node, TableOperators.PIVOT);
+    if (pivots || SqlUtil.isCallTo(node, TableOperators.UNPIVOT)) {
+      Pivots clause = new Pivots((SqlCall) node, bind(((SqlCall) node).operand(0)), environment);
+      return FromClause.of(pivots ? clause.pivot() : clause.unpivot(), List.of());
+    }
+    throw Nodes.unsupported(node, node.getKind() + " in FROM");
   }
 
   private FromClause aliased(SqlCall call) {

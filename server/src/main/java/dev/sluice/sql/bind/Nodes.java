@@ -7,8 +7,10 @@ import dev.sluice.error.Position;
 import dev.sluice.error.SluiceException;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
@@ -42,6 +44,21 @@ final class Nodes {
     return identifiers.stream()
         .map(name -> ((SqlIdentifier) requireNonNull(name)).getSimple())
         .toList();
+  }
+
+  /** The names that a clause lists, none of which may be there twice. */
+  static List<String> distinctNames(List<SqlNode> identifiers, String clause) {
+    List<String> names = simpleNames(identifiers);
+    Set<String> seen = new HashSet<>();
+    for (int i = 0; i < names.size(); i++) {
+      if (!seen.add(fold(names.get(i)))) {
+        throw error(
+            identifiers.get(i),
+            ErrorCode.INVALID_QUERY,
+            "%s names '%s' twice. Rename or remove one.".formatted(clause, names.get(i)));
+      }
+    }
+    return names;
   }
 
   /** The operands of a chain such as {@code a OR b OR c}, without a level of recursion for each. */

@@ -27,7 +27,7 @@ import org.apache.calcite.util.Util;
 
 /** Binds one SELECT: FROM, WHERE, grouping, the select list, DISTINCT, ORDER BY and TOP. */
 final class SelectBinder {
-  private static final int MOST_COLUMNS = 4096;
+  static final int MOST_COLUMNS = 4096;
 
   /** A value of the select list, or a hidden one that only ORDER BY needs. */
   private record Item(SqlNode source, RexNode value, BoundQuery.Output output) {}

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
+import dev.sluice.sql.json.JsonRows;
 import dev.sluice.type.DataType;
 import dev.sluice.type.TextConverter;
 import dev.sluice.type.TypeKind;
@@ -21,6 +22,10 @@ import org.jspecify.annotations.Nullable;
 public enum HostFunction {
   /** Arguments: an error code and a message. */
   FAIL(2),
+  /** Arguments: those of {@link JsonRows#of}. */
+  JSON_ROWS(3),
+  /** Arguments: those of {@link JsonRows#column}. */
+  JSON_COLUMN(4),
   /** Arguments: the text, a type's kind, precision and scale, and whether a failure is NULL. */
   PARSE(5),
   /** Arguments: an arithmetic operator, two numbers, and the result's precision and scale. */
@@ -46,7 +51,7 @@ public enum HostFunction {
     return "sluice_" + name().toLowerCase(Locale.ROOT);
   }
 
-  String call(String... arguments) {
+  public String call(String... arguments) {
     return Arrays.stream(arguments)
         .map(argument -> "CAST(" + argument + " AS VARCHAR)")
         .collect(joining(", ", sqlName() + "(", ")"));
@@ -55,6 +60,14 @@ public enum HostFunction {
   public @Nullable String apply(List<String> arguments) {
     return switch (this) {
       case FAIL -> throw new SluiceException(ErrorCode.valueOf(arguments.get(0)), arguments.get(1));
+      case JSON_ROWS ->
+          JsonRows.of(arguments.get(0), arguments.get(1), Boolean.parseBoolean(arguments.get(2)));
+      case JSON_COLUMN ->
+          JsonRows.column(
+              arguments.get(0),
+              Integer.parseInt(arguments.get(1)),
+              arguments.get(2),
+              Boolean.parseBoolean(arguments.get(3)));
       case PARSE -> parse(arguments);
       case DECIMAL -> decimal(arguments);
       case FLOAT_TEXT -> floatText(arguments.get(0));

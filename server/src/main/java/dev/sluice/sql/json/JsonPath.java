@@ -68,12 +68,21 @@ public final class JsonPath {
 
   /** What JSON_VALUE gives: a scalar's text, or null. */
   public @Nullable String scalar(JsonValue document) {
+    String text = scalarOfAnyLength(document);
+    if (text != null && text.length() > LONGEST_SCALAR) {
+      requireLax("a scalar of at most " + LONGEST_SCALAR + " characters");
+      return null;
+    }
+    return text;
+  }
+
+  @Nullable String scalarOfAnyLength(JsonValue document) {
     JsonValue value = find(document).orElse(null);
     if (value == null || value.kind() == JsonValue.Kind.NULL) {
       return null;
     }
-    if (value.isContainer() || value.text().length() > LONGEST_SCALAR) {
-      requireLax("a scalar of at most " + LONGEST_SCALAR + " characters");
+    if (value.isContainer()) {
+      requireLax("a scalar");
       return null;
     }
     return value.text();

@@ -39,13 +39,13 @@ public final class Unsupported {
   public static final List<String> TABLES =
       phrases(
           """
-          OPENROWSET, OPENJSON (, OPENQUERY, OPENDATASOURCE, OPENXML, CONTAINSTABLE, FREETEXTTABLE,
+          OPENROWSET, OPENQUERY, OPENDATASOURCE, OPENXML, CONTAINSTABLE, FREETEXTTABLE,
           LATERAL (
           """);
   public static final List<String> AFTER_TABLE =
       phrases(
           """
-          PIVOT, UNPIVOT, TABLESAMPLE, FOR SYSTEM_TIME, NATURAL JOIN, NATURAL INNER JOIN,
+          TABLESAMPLE, FOR SYSTEM_TIME, NATURAL JOIN, NATURAL INNER JOIN,
           NATURAL LEFT, NATURAL RIGHT, NATURAL FULL
           """);
   public static final List<String> JOIN_CONDITIONS = phrases("USING (");
