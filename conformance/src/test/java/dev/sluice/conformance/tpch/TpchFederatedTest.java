@@ -10,10 +10,8 @@ import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.DynamicTest;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestFactory;
 
-@Tag("long")
 class TpchFederatedTest {
   private final Deque<AutoCloseable> servers = new ArrayDeque<>();
 
