@@ -1,5 +1,6 @@
 package dev.sluice.error;
 
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +32,15 @@ public class SluiceException extends RuntimeException {
 
   public ErrorCode code() {
     return code;
+  }
+
+  /** What the client's getErrorCode gives. */
+  public int number() {
+    return code.number();
+  }
+
+  public Optional<Position> position() {
+    return Optional.ofNullable(position);
   }
 
   /** The message without its position. */

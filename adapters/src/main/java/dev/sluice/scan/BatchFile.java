@@ -17,7 +17,7 @@ import java.nio.file.StandardOpenOption;
 import java.util.List;
 
 /** Batches in a temporary file, which is read once and deleted on closing. */
-final class BatchFile implements RowReader {
+public final class BatchFile implements RowReader {
   private static final int LONGEST_FIXED_CELL = 1 + 2 * Long.BYTES;
 
   private final FileChannel file;
@@ -29,7 +29,7 @@ final class BatchFile implements RowReader {
     this.input = new DataInputStream(new BufferedInputStream(Channels.newInputStream(file)));
   }
 
-  static BatchFile write(RowReader rows, List<DataType> types, Path folder) {
+  public static BatchFile write(RowReader rows, List<DataType> types, Path folder) {
     try {
       Path path = Files.createTempFile(folder, "result", null);
       BatchFile spool =

@@ -9,6 +9,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.pcollections.HashTreePMap;
 import org.pcollections.PMap;
@@ -28,7 +29,10 @@ public final class Catalog {
 
   private record NameKey(int parentId, Class<?> namespace, String foldedName) {
     static NameKey of(int parentId, Class<?> kind, String name) {
-      Class<?> namespace = Relation.class.isAssignableFrom(kind) ? Relation.class : kind;
+      Class<?> namespace =
+          Relation.class.isAssignableFrom(kind) || kind.equals(Procedure.class)
+              ? Relation.class
+              : kind;
       return new NameKey(parentId, namespace, name.toLowerCase(Locale.ROOT));
     }
 
@@ -107,6 +111,21 @@ public final class Catalog {
   private Optional<Relation> findRelation(int databaseId, String schema, String name) {
     return find(Schema.class, databaseId, schema)
         .flatMap(found -> find(Relation.class, found.id(), name));
+  }
+
+  /** Looks where {@link #findRelation} does. */
+  public Optional<Procedure> findProcedure(ObjectName name, Scope scope) {
+    String database = name.database();
+    Optional<Integer> databaseId =
+        database == null
+            ? Optional.of(scope.databaseId())
+            : findDatabase(database).map(Database::id);
+    return (name.schema() == null
+            ? Stream.of(scope.schema(), Schema.DEFAULT)
+            : Stream.of(name.schema()))
+        .flatMap(schema -> databaseId.flatMap(id -> find(Schema.class, id, schema)).stream())
+        .flatMap(schema -> find(Procedure.class, schema.id(), name.name()).stream())
+        .findFirst();
   }
 
   /** Every object of a kind, oldest first. */

@@ -4,7 +4,15 @@ import java.util.Set;
 
 /** Something a user defined. Objects are immutable, and refer to each other by id. */
 public sealed interface CatalogObject
-    permits Database, Schema, MasterKey, Credential, DataSource, FileFormat, Relation, Statistics {
+    permits Database,
+        Schema,
+        MasterKey,
+        Credential,
+        DataSource,
+        FileFormat,
+        Relation,
+        Statistics,
+        Procedure {
 
   Header header();
 

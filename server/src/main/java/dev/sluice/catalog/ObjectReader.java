@@ -103,6 +103,7 @@ final class ObjectReader {
               list("columns", ObjectReader::column),
               text("query"),
               list("queryColumns", ObjectReader::text));
+      case PROCEDURE -> new Procedure(header, text("definition"));
       case STATISTICS ->
           new Statistics(
               header,

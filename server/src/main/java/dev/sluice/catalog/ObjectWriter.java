@@ -44,6 +44,7 @@ final class ObjectWriter {
           case TABLE -> localTable(json, (LocalTable) object);
           case EXTERNAL_TABLE -> externalTable(json, (ExternalTable) object);
           case VIEW -> view(json, (View) object);
+          case PROCEDURE -> json.put("definition", ((Procedure) object).definition());
           case STATISTICS -> statistics(json, (Statistics) object);
         };
     return complete.toString();

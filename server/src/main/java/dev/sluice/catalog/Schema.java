@@ -15,6 +15,10 @@ public record Schema(Header header, @Nullable Mount mount) implements CatalogObj
   public static final String SYS = "sys";
   public static final String INFORMATION_SCHEMA = "INFORMATION_SCHEMA";
 
+  // Stored objects have positive ids.
+  public static final int SYS_ID = -1;
+  public static final int INFORMATION_SCHEMA_ID = -2;
+
   /** The schema of a relational source that an external schema mirrors. */
   public record Mount(int dataSourceId, String location) {}
 

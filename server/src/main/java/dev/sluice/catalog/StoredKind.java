@@ -14,6 +14,7 @@ enum StoredKind {
   TABLE(LocalTable.class),
   EXTERNAL_TABLE(ExternalTable.class),
   VIEW(View.class),
+  PROCEDURE(Procedure.class),
   STATISTICS(Statistics.class);
 
   private final Class<? extends CatalogObject> type;

@@ -1,6 +1,7 @@
 package dev.sluice.cli;
 
 import dev.sluice.driver.SluiceStatement;
+import dev.sluice.error.Warning;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.Reader;
@@ -103,13 +104,23 @@ final class ScriptRunner {
       progress.restart();
       hasRows = statement.getMoreResults();
     }
+    progress.clear();
+    printWarnings(statement, batch);
   }
 
   private void printWarnings(Statement statement, Batch batch) throws SQLException, IOException {
     for (SQLWarning warning = statement.getWarnings();
         warning != null;
         warning = warning.getNextWarning()) {
-      report("Warning", warning, batch);
+      if (Warning.PRINTED.equals(warning.getSQLState())) {
+        out.flush();
+        String.valueOf(warning.getMessage())
+            .lines()
+            .map(TerminalText::escape)
+            .forEach(err::println);
+      } else {
+        report("Warning", warning, batch);
+      }
     }
     statement.clearWarnings();
   }

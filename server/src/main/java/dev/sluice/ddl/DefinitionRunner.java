@@ -42,6 +42,10 @@ public final class DefinitionRunner {
       at(rename.object(), () -> Renames.run(rename, context));
     } else if (definition instanceof Definition.DefineView view) {
       at(view.name(), () -> Views.define(view, context));
+    } else if (definition instanceof Definition.DefineProcedure procedure) {
+      at(procedure.name(), () -> Procedures.define(procedure, context));
+    } else if (definition instanceof Definition.DropProcedures drop) {
+      Procedures.drop(drop, context);
     } else if (definition instanceof Definition.Drop drop) {
       drop.names().forEach(name -> at(name, () -> drop(drop, name, context)));
     } else if (definition instanceof Definition.RefreshSchema refresh) {

@@ -100,7 +100,7 @@ final class AvaticaCursor implements AutoCloseable {
   private Outcome runToRows() {
     long total = 0;
     while (execution.hasNext()) {
-      Result result = execution.next().orElseThrow(Failures::cancelled);
+      Result result = execution.next().orElse(new Result.Count(0));
       if (result instanceof Result.Rows query) {
         if (execution.hasNext()) {
           throw new SluiceException(

@@ -13,7 +13,7 @@ final class Batches {
   static long count(Execution entry) {
     long total = 0;
     while (entry.hasNext()) {
-      if (!(entry.next().orElseThrow(Failures::cancelled) instanceof Result.Count count)) {
+      if (!(entry.next().orElse(new Result.Count(0)) instanceof Result.Count count)) {
         throw new SluiceException(
             ErrorCode.BAD_REQUEST, "A statement in a batch returned rows. Run it on its own.");
       }

@@ -84,6 +84,7 @@ final class EventStream implements AutoCloseable {
             return more;
           } catch (RuntimeException | Error e) {
             out.truncate(wholeBytes);
+            writeWarnings(out);
             Failures.of(e).write(out.writeEnum(Event.FAILURE));
             return false;
           }
@@ -106,8 +107,10 @@ final class EventStream implements AutoCloseable {
     }
     while (script.hasNext() && out.size() < replyBytes) {
       checkNotStopped();
-      Result result = script.next().orElseThrow(Failures::cancelled);
-      if (result instanceof Result.Count count) {
+      Result result = script.next().orElse(null);
+      if (result == null) {
+        checkNotStopped();
+      } else if (result instanceof Result.Count count) {
         out.writeEnum(Event.COUNT).writeLong(count.rows());
       } else if (!beginRows(out, (Result.Rows) result, !script.hasNext())) {
         return true;

@@ -19,7 +19,7 @@ final class Failures {
       if (known.code() == ErrorCode.INTERNAL) {
         LOG.error("Internal error", known);
       }
-      return of(known.code(), known.getMessage());
+      return new Failure(known.number(), known.code().sqlState(), known.getMessage());
     }
     if (thrown instanceof StackOverflowError) {
       return of(ErrorCode.LIMIT_EXCEEDED, "The statement is nested too deeply. Simplify it.");

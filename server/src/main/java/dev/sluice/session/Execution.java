@@ -7,13 +7,14 @@ import java.util.Optional;
 /** A script in progress. One thread drives it; any thread may cancel, close or ask for progress. */
 public interface Execution extends AutoCloseable {
   /**
-   * Closes the previous result and runs the next statement. A failure ends the script.
+   * Closes the previous result and runs statements until one gives a result. A failure that no
+   * CATCH block takes ends the script.
    *
-   * @return empty when no statement is left
+   * @return empty when the script has ended
    */
   Optional<Result> next();
 
-  /** Whether a statement is left for {@link #next}. */
+  /** Whether a statement is left for {@link #next}. It may turn out to give no result. */
   boolean hasNext();
 
   /** The warnings since the last call. Those about a result's rows arrive by its end. */

@@ -44,7 +44,11 @@ final class GatewaySession implements Session {
     } catch (SluiceException e) {
       services
           .requests()
-          .begin(state.id(), state.user(), state.databaseId(), TSqlParser.redact(request.sql()))
+          .begin(
+              state.id(),
+              state.user(),
+              state.settings().databaseId(),
+              TSqlParser.redactRefused(request.sql()))
           .failed(e.code());
       throw e;
     }
@@ -58,7 +62,7 @@ final class GatewaySession implements Session {
 
   @Override
   public Description describe(String sql) {
-    return new Describer(state, services.clock()).describe(TSqlParser.parse(sql));
+    return new Describer(state, state.settings(), services.clock()).describe(TSqlParser.parse(sql));
   }
 
   @Override
@@ -68,7 +72,7 @@ final class GatewaySession implements Session {
 
   @Override
   public void setDatabase(String name) {
-    state.useDatabase(name);
+    state.useDatabase(name, state.settings());
   }
 
   @Override

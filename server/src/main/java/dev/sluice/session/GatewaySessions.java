@@ -2,14 +2,14 @@ package dev.sluice.session;
 
 import dev.sluice.catalog.Database;
 import dev.sluice.security.Logins;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** Checks logins and opens their sessions. */
 public final class GatewaySessions implements SessionFactory {
   private final Services services;
   private final Logins logins;
-  private final AtomicLong sessionIds = new AtomicLong();
+  private final AtomicInteger sessionIds = new AtomicInteger();
 
   public GatewaySessions(Services services, Logins logins) {
     this.services = services;
@@ -20,10 +20,10 @@ public final class GatewaySessions implements SessionFactory {
   public Session open(String user, String password, @Nullable String database) {
     SessionState state =
         new SessionState(
-            "SID" + sessionIds.incrementAndGet(),
+            sessionIds.incrementAndGet(),
             logins.authenticate(user, password),
             services.transactions());
-    state.useDatabase(database == null ? Database.DEFAULT : database);
+    state.useDatabase(database == null ? Database.DEFAULT : database, state.settings());
     return new GatewaySession(services, state);
   }
 }

@@ -50,7 +50,11 @@ final class MergedInsert {
     ParsedStatement parsed = script.statements().get(0);
     return Optional.of(
         new Script(
-            List.of(new ParsedStatement(merged, parsed.text(), parsed.position())),
+            List.of(
+                new Script.Batch(
+                    1,
+                    List.of(),
+                    List.of(new ParsedStatement(merged, parsed.text(), parsed.position())))),
             runs * script.parameterCount()));
   }
 

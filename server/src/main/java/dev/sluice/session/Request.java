@@ -8,8 +8,8 @@ import java.util.List;
  *
  * @param parameters one for each {@code ?}
  * @param maxRows the most rows of each result; 0 for all
- * @param timeout for each statement, counting time spent working and not time waiting for the
- *     client to fetch; zero for none
+ * @param timeout for each outermost statement with all that runs inside it, counting time spent
+ *     working and not time waiting for the client to fetch; zero for none
  * @param mayBeResent true for a client without request ids, which is refused statements that could
  *     apply twice
  */

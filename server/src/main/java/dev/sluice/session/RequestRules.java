@@ -3,6 +3,7 @@ package dev.sluice.session;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
 import dev.sluice.sql.ast.Alteration;
+import dev.sluice.sql.ast.Control;
 import dev.sluice.sql.ast.Definition;
 import dev.sluice.sql.ast.ParsedStatement;
 import dev.sluice.sql.ast.Script;
@@ -20,13 +21,16 @@ final class RequestRules {
           "The statement has %s parameters (?), but %s values were given. Use a PreparedStatement and set each."
               .formatted(script.parameterCount(), request.parameters().size()));
     }
-    for (ParsedStatement parsed : script.statements()) {
-      if (request.mayBeResent() && couldApplyTwice(parsed.statement())) {
-        throw new SluiceException(
-                ErrorCode.NOT_SUPPORTED,
-                "Stock Avatica clients resend a request whose reply was lost, so this statement could apply twice. Run it with Sluice's own driver.")
-            .at(parsed.position());
-      }
+    Control.flatten(script.statements()).forEach(parsed -> check(request, parsed));
+  }
+
+  /** For a statement of a procedure or dynamic SQL, which is known only when it is reached. */
+  static void check(Request request, ParsedStatement parsed) {
+    if (request.mayBeResent() && couldApplyTwice(parsed.statement())) {
+      throw new SluiceException(
+              ErrorCode.NOT_SUPPORTED,
+              "Stock Avatica clients resend a request whose reply was lost, so this statement could apply twice. Run it with Sluice's own driver.")
+          .at(parsed.position());
     }
   }
 

@@ -6,8 +6,12 @@ import dev.sluice.catalog.Schema;
 import dev.sluice.catalog.Scope;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
+import dev.sluice.script.Context;
+import dev.sluice.script.LastStatement;
+import dev.sluice.script.Settings;
 import dev.sluice.security.OpenKeys;
 import dev.sluice.sql.ast.Statement;
+import dev.sluice.sql.function.SessionFacts;
 import dev.sluice.transaction.Transaction;
 import dev.sluice.transaction.Transactions;
 import dev.sluice.type.Collation;
@@ -17,14 +21,14 @@ import org.jspecify.annotations.Nullable;
 
 /** A session's settings and its transaction. */
 final class SessionState {
-  private final String id;
+  private final int number;
   private final String user;
   private final Transactions transactions;
   private final OpenKeys openKeys = new OpenKeys();
   private final SessionIdentities identities = new SessionIdentities();
-  private int databaseId;
-  private String databaseName = "";
-  private String schema = Schema.DEFAULT;
+  private final ExpiredTables expiredTables = new ExpiredTables();
+  private final Settings settings = new Settings();
+  private final LastStatement lastStatement = new LastStatement();
   private boolean autoCommit = true;
   private boolean readOnly;
   private @Nullable Transaction transaction;
@@ -32,14 +36,14 @@ final class SessionState {
   /** BEGIN TRANSACTIONs not yet matched by a COMMIT. */
   private int depth;
 
-  SessionState(String id, String user, Transactions transactions) {
-    this.id = id;
+  SessionState(int number, String user, Transactions transactions) {
+    this.number = number;
     this.user = user;
     this.transactions = transactions;
   }
 
   String id() {
-    return id;
+    return "SID" + number;
   }
 
   String user() {
@@ -54,37 +58,66 @@ final class SessionState {
     return identities;
   }
 
+  ExpiredTables expiredTables() {
+    return expiredTables;
+  }
+
   String temporarySchema() {
-    return "#" + id;
+    return "#" + id();
   }
 
   synchronized Session.State snapshot() {
-    return new Session.State(user, databaseName, schema, autoCommit, readOnly);
+    return new Session.State(
+        user, settings.databaseName(), settings.schema(), autoCommit, readOnly);
   }
 
-  synchronized int databaseId() {
-    return databaseId;
+  Settings settings() {
+    return settings;
   }
 
-  synchronized Scope scope(Catalog catalog) {
+  LastStatement lastStatement() {
+    return lastStatement;
+  }
+
+  /** Where names are looked up under the session's settings, or a procedure's copy of them. */
+  Scope scope(Catalog catalog, Settings current) {
+    int databaseId = current.databaseId();
     if (catalog.find(Database.class, databaseId).isEmpty()) {
       throw new SluiceException(
           ErrorCode.OBJECT_NOT_FOUND,
-          "The database %s was dropped. Choose another with USE.".formatted(databaseName));
+          "The database %s was dropped. Choose another with USE."
+              .formatted(current.databaseName()));
     }
-    return new Scope(databaseId, schema, temporarySchema());
+    return new Scope(databaseId, current.schema(), temporarySchema());
   }
 
-  Collation collation() {
+  synchronized SessionFacts facts(Catalog catalog, Context context) {
+    int transactionState = 0;
+    if (transaction != null) {
+      transactionState = transaction.isDoomed() ? -1 : 1;
+    }
+    return new SessionFacts(
+        catalog,
+        scope(catalog, context.settings()),
+        number,
+        lastStatement.rowCount(),
+        lastStatement.errorNumber(),
+        depth + (transaction == null || autoCommit ? 0 : 1),
+        transactionState,
+        context.activation().nestLevel(),
+        context.error());
+  }
+
+  Collation collation(Settings current) {
     Catalog catalog = catalog();
-    return catalog.get(Database.class, scope(catalog).databaseId()).collation();
+    return catalog.get(Database.class, scope(catalog, current).databaseId()).collation();
   }
 
   Catalog catalog() {
     return openTransaction().map(Transaction::catalog).orElseGet(transactions::catalog);
   }
 
-  void useDatabase(String name) {
+  void useDatabase(String name, Settings current) {
     Database database =
         catalog()
             .findDatabase(name)
@@ -93,17 +126,13 @@ final class SessionState {
                     new SluiceException(
                         ErrorCode.OBJECT_NOT_FOUND,
                         "There is no database '%s'. sys.databases lists them.".formatted(name)));
-    synchronized (this) {
-      schema = database.id() == databaseId ? schema : Schema.DEFAULT;
-      databaseId = database.id();
-      databaseName = database.name();
-    }
+    current.use(database);
   }
 
   void useSchema(String name) {
     String found =
         catalog()
-            .find(Schema.class, databaseId(), name)
+            .find(Schema.class, settings.databaseId(), name)
             .filter(candidate -> !candidate.isTemporary())
             .map(Schema::name)
             .or(
@@ -116,9 +145,7 @@ final class SessionState {
                     new SluiceException(
                         ErrorCode.OBJECT_NOT_FOUND,
                         "There is no schema '%s'. sys.schemas lists them.".formatted(name)));
-    synchronized (this) {
-      schema = found;
-    }
+    settings.useSchema(found);
   }
 
   synchronized void setReadOnly(boolean on) {

@@ -1,6 +1,5 @@
 package dev.sluice.session;
 
-import com.google.common.base.Stopwatch;
 import dev.sluice.engine.EngineConnection;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.Position;
@@ -39,7 +38,7 @@ final class StatementRun implements ScanContext {
 
   private final RequestRecord record;
   private final Position position;
-  private final Duration timeout;
+  private final TimeBudget budget;
   private final ScheduledExecutorService timer;
   private final Consumer<Warning> warnings;
   private final ReentrantLock working = new ReentrantLock();
@@ -52,19 +51,17 @@ final class StatementRun implements ScanContext {
 
   private @Nullable EngineConnection engine;
   private UnaryOperator<SluiceException> explainFailure = UnaryOperator.identity();
-  private Duration worked = Duration.ZERO;
-  private volatile boolean failed;
   private boolean closed;
 
   StatementRun(
       RequestRecord record,
       Position position,
-      Duration timeout,
+      TimeBudget budget,
       ScheduledExecutorService timer,
       Consumer<Warning> warnings) {
     this.record = record;
     this.position = position;
-    this.timeout = timeout;
+    this.budget = budget;
     this.timer = timer;
     this.warnings = warnings;
   }
@@ -73,21 +70,15 @@ final class StatementRun implements ScanContext {
     return record;
   }
 
-  boolean hasFailed() {
-    return failed;
-  }
-
   /** Does a stretch of the statement's work. A failure ends the statement. */
   <T> T work(Supplier<T> step) {
     working.lock();
-    Stopwatch stopwatch = Stopwatch.createStarted();
+    budget.startWork();
     Future<?> alarm =
-        timeout.isZero()
+        budget.timeout().isZero()
             ? null
             : timer.schedule(
-                () -> stop(ErrorCode.TIMEOUT),
-                timeout.minus(worked).toNanos(),
-                TimeUnit.NANOSECONDS);
+                () -> stop(ErrorCode.TIMEOUT), budget.nanosLeft(), TimeUnit.NANOSECONDS);
     try {
       checkCancelled();
       if (closed) {
@@ -100,7 +91,7 @@ final class StatementRun implements ScanContext {
       if (alarm != null) {
         alarm.cancel(false);
       }
-      worked = worked.plus(stopwatch.elapsed());
+      budget.stopWork();
       working.unlock();
     }
   }
@@ -165,7 +156,7 @@ final class StatementRun implements ScanContext {
   public void checkCancelled() {
     ErrorCode reason = stopReason.get();
     if (reason != null) {
-      throw stopped(reason);
+      throw budget.stopped(reason);
     }
   }
 
@@ -231,7 +222,7 @@ final class StatementRun implements ScanContext {
     ErrorCode reason = stopReason.get();
     SluiceException failure;
     if (reason != null) {
-      failure = stopped(reason);
+      failure = budget.stopped(reason);
     } else if (cause instanceof SluiceException own) {
       failure = explainFailure.apply(own).at(position);
     } else if (cause instanceof StackOverflowError) {
@@ -248,16 +239,7 @@ final class StatementRun implements ScanContext {
     if (failure.code() != ErrorCode.CANCELLED) {
       record.failed(failure.code());
     }
-    failed = true;
     close();
     return failure;
-  }
-
-  private SluiceException stopped(ErrorCode reason) {
-    return new SluiceException(
-        reason,
-        reason == ErrorCode.TIMEOUT
-            ? "The statement ran past its timeout of %s s.".formatted(timeout.toSeconds())
-            : "The statement was cancelled.");
   }
 }

@@ -10,8 +10,10 @@ import dev.sluice.error.SluiceException;
 import dev.sluice.scan.RowBatch;
 import dev.sluice.scan.RowReader;
 import dev.sluice.scan.ScanContext;
+import dev.sluice.script.Context;
 import dev.sluice.security.OpenKeys;
 import dev.sluice.sql.algebra.Plans;
+import dev.sluice.sql.ast.Control;
 import dev.sluice.sql.ast.Definition;
 import dev.sluice.sql.ast.Option;
 import dev.sluice.sql.ast.Statement;
@@ -38,8 +40,11 @@ final class StatementRunner {
   private final SessionState state;
   private final Request request;
   private final StatementRun run;
+  private final Context context;
 
-  StatementRunner(Services services, SessionState state, Request request, StatementRun run) {
+  StatementRunner(
+      Services services, SessionState state, Request request, StatementRun run, Context context) {
+    this.context = context;
     this.services = services;
     this.state = state;
     this.request = request;
@@ -71,8 +76,12 @@ final class StatementRunner {
       state.identities().setExplicit(table, set.on(), catalog);
       return new Result.Count(0);
     }
+    if (statement instanceof Control.DescribeResult describe) {
+      return new Describer(state, context.settings(), services.clock())
+          .firstResult(describe.batch(), run);
+    }
     if (statement instanceof Statement.Use use) {
-      state.useDatabase(use.database().text());
+      state.useDatabase(use.database().text(), context.settings());
       return new Result.Count(0);
     }
     if (statement instanceof Statement.TransactionControl command) {
@@ -131,10 +140,17 @@ final class StatementRunner {
 
   private Binder binder(Catalog catalog) {
     return new Binder(
-        catalog, state.scope(catalog), state.user(), services.clock().instant(), this::parameter);
+        state.facts(catalog, context),
+        state.user(),
+        services.clock().instant(),
+        context.settings().dateFirst(),
+        this::parameter);
   }
 
   private RexNode parameter(int index) {
+    if (index < 0) {
+      return context.activation().literal(index);
+    }
     Parameter parameter = request.parameters().get(index);
     Object value = parameter.value();
     if (value instanceof String text) {
@@ -163,7 +179,7 @@ final class StatementRunner {
 
     @Override
     public Scope scope() {
-      return state.scope(edit.current());
+      return state.scope(edit.current(), context.settings());
     }
 
     @Override
@@ -181,7 +197,7 @@ final class StatementRunner {
       IntFunction<RexNode> noParameters =
           index -> {
             throw new SluiceException(
-                ErrorCode.WRONG_PARAMETERS, "A view cannot hold a parameter (?).");
+                ErrorCode.WRONG_PARAMETERS, "A view cannot hold a parameter (?) or a variable.");
           };
       return new Binder(
               edit.current(), scope, state.user(), services.clock().instant(), noParameters)

@@ -84,7 +84,7 @@ final class TableWrites {
         && drop.ifExists()
         && transaction
             .catalog()
-            .findRelation(alter.table(), state.scope(transaction.catalog()))
+            .findRelation(alter.table(), binders.apply(transaction.catalog()).scope())
             .isEmpty()) {
       return;
     }

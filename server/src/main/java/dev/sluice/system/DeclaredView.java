@@ -97,7 +97,7 @@ final class DeclaredView<T> implements SystemView {
     return source.apply(state).map(this::row).toList();
   }
 
-  private List<@Nullable Object> row(T item) {
+  List<@Nullable Object> row(T item) {
     List<@Nullable Object> values = new ArrayList<>(fields.size());
     for (Field<T> field : fields) {
       Object value = field.value().of(item);

@@ -9,9 +9,12 @@ import static dev.sluice.type.DataType.INT;
 import static dev.sluice.type.DataType.SMALLINT;
 import static dev.sluice.type.DataType.TINYINT;
 
+import dev.sluice.catalog.CatalogObject;
 import dev.sluice.catalog.Database;
 import dev.sluice.catalog.ExternalTable;
+import dev.sluice.catalog.Procedure;
 import dev.sluice.catalog.Relation;
+import dev.sluice.catalog.Schema;
 import dev.sluice.catalog.View;
 import java.util.List;
 import java.util.function.Predicate;
@@ -24,7 +27,7 @@ final class ObjectViews {
     return List.of(
         databases(),
         schemas(),
-        objects("objects", Relation.class, relation -> true),
+        objects("objects", CatalogObject.class, object -> true),
         objects("tables", Relation.class, relation -> !(relation instanceof View))
             .column("is_external", BIT, relation -> relation instanceof ExternalTable),
         objects("views", View.class, view -> true),
@@ -33,27 +36,35 @@ final class ObjectViews {
   }
 
   /** The columns of sys.objects, with which several views begin. */
-  static <T extends Relation> DeclaredView<T> objects(
+  static <T extends CatalogObject> DeclaredView<T> objects(
       String name, Class<T> kind, Predicate<T> filter) {
     return sys(
             name,
             state ->
                 state
-                    .tables()
-                    .map(SystemState.TableEntry::relation)
-                    .filter(kind::isInstance)
-                    .map(kind::cast)
+                    .inDatabase(Schema.class)
+                    .filter(schema -> !schema.isTemporary())
+                    .flatMap(schema -> state.catalog().dependents(kind, schema.id()).stream())
                     .filter(filter))
-        .column("name", NAME, Relation::name)
-        .column("object_id", INT, Relation::id)
+        .column("name", NAME, CatalogObject::name)
+        .column("object_id", INT, CatalogObject::id)
         .nulls(INT, "principal_id")
         .column("schema_id", INT, relation -> relation.header().parentId())
         .column("parent_object_id", INT, relation -> 0)
-        .column("type", text(2), relation -> relation instanceof View ? "V" : "U")
-        .column("type_desc", text(60), relation -> relation instanceof View ? "VIEW" : "USER_TABLE")
+        .column("type", text(2), object -> typeOf(object).code())
+        .column("type_desc", text(60), object -> typeOf(object).description())
         .column("create_date", DATETIME, relation -> relation.header().created())
         .column("modify_date", DATETIME, relation -> relation.header().modified())
         .column("is_ms_shipped", BIT, relation -> false);
+  }
+
+  private record ObjectType(String code, String description) {}
+
+  private static ObjectType typeOf(CatalogObject object) {
+    if (object instanceof Procedure) {
+      return new ObjectType("P", "SQL_STORED_PROCEDURE");
+    }
+    return object instanceof View ? new ObjectType("V", "VIEW") : new ObjectType("U", "USER_TABLE");
   }
 
   private static SystemView databases() {
@@ -101,7 +112,7 @@ final class ObjectViews {
         .column("name", NAME, TypeFacts::name)
         .column("system_type_id", TINYINT, TypeFacts::typeId)
         .column("user_type_id", INT, TypeFacts::typeId)
-        .column("schema_id", INT, facts -> SystemState.SYS_SCHEMA_ID)
+        .column("schema_id", INT, facts -> Schema.SYS_ID)
         .column("max_length", SMALLINT, TypeFacts::storageBytes)
         .column("precision", TINYINT, TypeFacts::precision)
         .column("scale", TINYINT, facts -> facts.type().scale())

@@ -17,10 +17,6 @@ import java.util.stream.Stream;
 public record SystemState(
     Catalog catalog, int databaseId, RequestLog requests, List<FunctionSummary> functions) {
 
-  // Stored objects have positive ids.
-  static final int SYS_SCHEMA_ID = -1;
-  static final int INFORMATION_SCHEMA_ID = -2;
-
   /** The objects of a kind that sit directly in the database. */
   <T extends CatalogObject> Stream<T> inDatabase(Class<T> kind) {
     return catalog.dependents(kind, databaseId).stream();
@@ -52,8 +48,8 @@ public record SystemState(
             .filter(schema -> !schema.isTemporary())
             .map(schema -> new SchemaEntry(database, schema.id(), schema.name())),
         Stream.of(
-            new SchemaEntry(database, SYS_SCHEMA_ID, Schema.SYS),
-            new SchemaEntry(database, INFORMATION_SCHEMA_ID, Schema.INFORMATION_SCHEMA)));
+            new SchemaEntry(database, Schema.SYS_ID, Schema.SYS),
+            new SchemaEntry(database, Schema.INFORMATION_SCHEMA_ID, Schema.INFORMATION_SCHEMA)));
   }
 
   record SchemaEntry(Database database, int id, String name) {}

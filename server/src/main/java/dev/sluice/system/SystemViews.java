@@ -10,6 +10,7 @@ public final class SystemViews {
       Stream.of(
               ObjectViews.all(),
               ExternalViews.all(),
+              ProcedureViews.all(),
               List.of(RequestView.declare()),
               StatisticsViews.all(),
               InformationSchema.all(),

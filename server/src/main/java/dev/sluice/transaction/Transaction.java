@@ -61,9 +61,8 @@ public final class Transaction {
     catalogCommits = state.commits();
   }
 
-  /** The catalog as this transaction sees it. */
+  /** The catalog as this transaction sees it, even when doomed: a CATCH block must still bind. */
   public synchronized Catalog catalog() {
-    requireUsable();
     return edit.current();
   }
 
@@ -168,6 +167,16 @@ public final class Transaction {
 
   public void doom() {
     doomed = true;
+  }
+
+  /** Dooms it so that commit fails even if nothing was written. */
+  public synchronized void abort() {
+    doomed = true;
+    wrote = true;
+  }
+
+  public boolean isDoomed() {
+    return doomed;
   }
 
   public synchronized void commit() {

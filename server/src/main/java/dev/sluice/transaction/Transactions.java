@@ -44,6 +44,10 @@ public final class Transactions {
     return committed.catalog();
   }
 
+  public Path spillFolder() {
+    return spillFolder;
+  }
+
   public Transaction begin() {
     EngineConnection connection = engine.connect();
     return new Transaction(this, connection, new RowWriter(connection, counters), spillFolder);

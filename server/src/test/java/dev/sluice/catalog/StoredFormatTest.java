@@ -101,7 +101,8 @@ class StoredFormatTest {
                           List.of(new TableRules.Part("amount", true)))),
                   List.of(new TableRules.Check("ck", "amount > 0")),
                   List.of(new Keys.Foreign("fk", List.of("amount"), 9, List.of("amount")))),
-              3));
+              3),
+          new Procedure(header(16, 2, "load"), "CREATE PROC load @n int = 1 AS\nPRINT @n"));
 
   private static Header header(int id, int parentId, String name) {
     return new Header(

@@ -65,6 +65,21 @@ public sealed interface Definition extends Statement {
     }
   }
 
+  /**
+   * CREATE, ALTER or CREATE OR ALTER PROCEDURE.
+   *
+   * @param text the whole statement, with any secrets in it
+   */
+  record DefineProcedure(DefineView.Mode mode, ObjectName name, Routine routine, String text)
+      implements Definition {
+    @Override
+    public String toString() {
+      return mode + " PROCEDURE " + name;
+    }
+  }
+
+  record DropProcedures(List<ObjectName> names, boolean ifExists) implements Definition {}
+
   /** Any statement about the master key. */
   record MasterKeyCommand(Action action, @Nullable String password) implements Definition {
     public enum Action {

@@ -5,7 +5,8 @@ import org.apache.calcite.sql.SqlNode;
 
 /** One parsed statement. {@code hints} are the entries of a closing {@code OPTION (...)}. */
 public sealed interface Statement
-    permits Definition,
+    permits Control,
+        Definition,
         Statement.Query,
         Statement.Insert,
         Modification,

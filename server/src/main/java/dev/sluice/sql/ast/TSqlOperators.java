@@ -12,9 +12,6 @@ public final class TSqlOperators {
   /** {@code $1.50}. Operand: the numeric literal. */
   public static final SqlOperator MONEY = operator("$");
 
-  /** {@code @name} or {@code @@name}. Operand: an identifier that keeps its at signs. */
-  public static final SqlOperator VARIABLE = operator("@");
-
   /** Operands: an expression, and the collation as an identifier. */
   public static final SqlOperator COLLATE = operator("COLLATE");
 

@@ -7,6 +7,7 @@ import dev.sluice.catalog.LocalTable;
 import dev.sluice.catalog.Scope;
 import dev.sluice.sql.expr.Keys;
 import dev.sluice.sql.function.FunctionContext;
+import dev.sluice.sql.function.SessionFacts;
 import java.time.Instant;
 import java.util.function.IntFunction;
 import java.util.function.Predicate;
@@ -20,28 +21,45 @@ public final class Binder {
   /**
    * Starts a statement.
    *
-   * @param parameters gives the expression for the {@code ?} with an index
+   * @param parameters gives the expression for the {@code ?} or variable with an index
    */
   public Binder(
       Catalog catalog, Scope scope, String user, Instant now, IntFunction<RexNode> parameters) {
-    this(catalog, scope, user, now, FunctionContext.DEFAULT_DATE_FIRST, parameters);
+    this(
+        SessionFacts.idle(catalog, scope),
+        user,
+        now,
+        FunctionContext.DEFAULT_DATE_FIRST,
+        parameters);
   }
 
-  /** Starts a statement under a setting of DATEFIRST. */
+  /** Starts a statement of a running script. */
   public Binder(
-      Catalog catalog,
-      Scope scope,
+      SessionFacts session,
       String user,
       Instant now,
       int dateFirst,
       IntFunction<RexNode> parameters) {
+    Catalog catalog = session.catalog();
+    Scope scope = session.scope();
     Database database = catalog.get(Database.class, scope.databaseId());
     FunctionContext functions =
         new FunctionContext(
-            new Keys(database.collation()), now, user, database.name(), scope.schema(), dateFirst);
+            new Keys(database.collation()),
+            now,
+            user,
+            database.name(),
+            scope.schema(),
+            dateFirst,
+            session);
     environment =
         new Environment(
             new Binding(catalog, functions, parameters), scope, null, ImmutableMap.of());
+  }
+
+  /** Where the statement looks names up. */
+  public Scope scope() {
+    return environment.scope();
   }
 
   public BoundQuery query(SqlNode query) {

@@ -8,7 +8,6 @@ import dev.sluice.type.TypeKind;
 import java.math.BigDecimal;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlCall;
-import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlIntervalLiteral;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNumericLiteral;
@@ -42,9 +41,6 @@ final class LiteralBinder {
     }
     if (call.getOperator().equals(TSqlOperators.MONEY)) {
       return Conversions.implicit(bind(call.operand(0)), DataType.MONEY);
-    }
-    if (call.getOperator().equals(TSqlOperators.VARIABLE)) {
-      throw Nodes.unsupported(call, "The variable " + call.<SqlIdentifier>operand(0).getSimple());
     }
     return null;
   }

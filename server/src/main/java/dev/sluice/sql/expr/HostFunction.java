@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
+import dev.sluice.sql.ast.NameText;
 import dev.sluice.sql.json.JsonRows;
 import dev.sluice.type.DataType;
 import dev.sluice.type.TextConverter;
@@ -32,6 +33,8 @@ public enum HostFunction {
   DECIMAL(5),
   /** Argument: a float. Gives its six leading digits, as CAST to text does. */
   FLOAT_TEXT(1),
+  /** Argument: an object's name. Gives the spelling under which it is looked up. */
+  NAME_KEY(1),
   /** Arguments: a LIKE pattern, and its escape character or nothing. Gives a regular expression. */
   LIKE_REGEX(2);
 
@@ -71,6 +74,7 @@ public enum HostFunction {
       case PARSE -> parse(arguments);
       case DECIMAL -> decimal(arguments);
       case FLOAT_TEXT -> floatText(arguments.get(0));
+      case NAME_KEY -> NameText.key(arguments.get(0));
       case LIKE_REGEX -> LikePattern.parse(arguments.get(0), arguments.get(1)).toRegex();
     };
   }

@@ -17,6 +17,8 @@ public final class Builtins {
               DateFunctions.all(),
               LogicFunctions.all(),
               SystemFunctions.all(),
+              SessionFunctions.all(),
+              CatalogFunctions.all(),
               AggregateFunctions.all(),
               WindowFunctions.all()),
           Builtin::name);

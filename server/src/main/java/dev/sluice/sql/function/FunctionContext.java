@@ -9,6 +9,12 @@ import java.time.Instant;
  * @param dateFirst the day that begins a week, from 1 for Monday to 7 for Sunday
  */
 public record FunctionContext(
-    Keys keys, Instant now, String user, String database, String schema, int dateFirst) {
+    Keys keys,
+    Instant now,
+    String user,
+    String database,
+    String schema,
+    int dateFirst,
+    SessionFacts session) {
   public static final int DEFAULT_DATE_FIRST = 7;
 }

@@ -17,8 +17,6 @@ final class SystemFunctions {
 
   static List<Builtin> all() {
     return List.of(
-        name("DB_NAME", "The current database.", FunctionContext::database),
-        name("SCHEMA_NAME", "The default schema.", FunctionContext::schema),
         name("USER_NAME", "The user.", FunctionContext::user),
         name("SUSER_SNAME", "The user.", FunctionContext::user),
         name("CURRENT_USER", "The user.", FunctionContext::user),

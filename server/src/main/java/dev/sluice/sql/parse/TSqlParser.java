@@ -1,49 +1,49 @@
 package dev.sluice.sql.parse;
 
 import dev.sluice.error.ErrorCode;
+import dev.sluice.error.Position;
 import dev.sluice.error.SluiceException;
+import dev.sluice.sql.ast.Control;
+import dev.sluice.sql.ast.Definition;
 import dev.sluice.sql.ast.ParsedStatement;
+import dev.sluice.sql.ast.Routine;
 import dev.sluice.sql.ast.Script;
 import dev.sluice.sql.ast.Statement;
 import dev.sluice.sql.parse.generated.Grammar;
 import dev.sluice.sql.parse.generated.ParseException;
 import dev.sluice.sql.parse.support.Limits;
-import dev.sluice.sql.parse.support.SourceToken;
-import java.util.ArrayList;
+import dev.sluice.sql.parse.support.ScriptGrammarBase;
 import java.util.List;
 import org.apache.calcite.sql.SqlNode;
 
 /** Parses T-SQL. Every failure is a {@link SluiceException} that holds no secret. */
 public final class TSqlParser {
+  private interface Production<T> {
+    T read(Grammar grammar) throws ParseException;
+  }
+
   private TSqlParser() {}
 
   /** Any number of statements, with optional semicolons and GO lines between them. */
   public static Script parse(String sql) {
-    Grammar grammar = grammar(sql);
-    TreeLimits limits = new TreeLimits(sql);
-    List<ParsedStatement> statements = new ArrayList<>();
-    try {
-      for (Statement next = grammar.NextStatement(); next != null; next = grammar.NextStatement()) {
-        limits.check(next);
-        SourceToken start = grammar.statementStart();
-        String text = redact(start.textThrough(grammar.token));
-        statements.add(new ParsedStatement(next, text, start.position()));
-      }
-    } catch (ParseException e) {
-      throw SyntaxErrors.translate(e);
-    }
-    return new Script(List.copyOf(statements), grammar.parameterCount());
+    return read(sql, Grammar::Script);
   }
 
   /** Exactly one query, such as the text of a view. */
   public static SqlNode parseQuery(String sql) {
-    try {
-      SqlNode query = grammar(sql).OnlyQuery();
-      new TreeLimits(sql).check(query);
-      return query;
-    } catch (ParseException e) {
-      throw SyntaxErrors.translate(e);
-    }
+    SqlNode query = read(sql, Grammar::OnlyQuery);
+    new TreeLimits(sql).check(query);
+    return query;
+  }
+
+  /** Declarations such as {@code @id int, @name varchar(20) OUTPUT}, or none. */
+  public static List<Routine.Parameter> parseParameters(String declarations) {
+    return read(declarations, Grammar::OnlyParameters);
+  }
+
+  /** Dynamic SQL: one batch, in which the parameters are variables. */
+  public static Routine parseDynamic(String sql, List<Routine.Parameter> parameters) {
+    return read(sql, grammar -> grammar.OnlyBatch(parameters));
   }
 
   /**
@@ -54,13 +54,50 @@ public final class TSqlParser {
     return Redactor.redact(sql);
   }
 
-  private static Grammar grammar(String sql) {
+  /** As {@link #redact}, and without any string if the procedure could pass one to dynamic SQL. */
+  public static String redactProcedure(String definition) {
+    return ScriptRedactor.maskProcedure(definition);
+  }
+
+  /** As {@link #redact}, for a script that was refused. It is cut short if it has dynamic SQL. */
+  public static String redactRefused(String sql) {
+    return ScriptRedactor.maskRefused(sql);
+  }
+
+  private static <T> T read(String sql, Production<T> production) {
     if (sql.length() > Limits.TEXT_LENGTH) {
       throw new SluiceException(
           ErrorCode.LIMIT_EXCEEDED,
           "The SQL text is longer than 16 MB (%s characters). Send it in parts."
               .formatted(Limits.TEXT_LENGTH));
     }
-    return TokenSource.grammarOver(sql);
+    Grammar grammar = TokenSource.grammarOver(sql);
+    grammar.finishWith(new Finishing(new TreeLimits(sql)));
+    try {
+      return production.read(grammar);
+    } catch (ParseException e) {
+      throw SyntaxErrors.translate(e);
+    }
+  }
+
+  private record Finishing(TreeLimits limits) implements ScriptGrammarBase.Finisher {
+    @Override
+    public ParsedStatement finish(Statement statement, String source, Position position) {
+      limits.check(statement instanceof Control.AssignRow row ? row.query() : statement);
+      boolean scripted =
+          statement instanceof Control || statement instanceof Definition.DefineProcedure;
+      return new ParsedStatement(
+          statement, scripted ? ScriptRedactor.maskStrings(source) : redact(source), position);
+    }
+
+    @Override
+    public void check(SqlNode expression) {
+      limits.check(expression);
+    }
+
+    @Override
+    public boolean isReserved(String word) {
+      return Vocabulary.isReserved(word);
+    }
   }
 }

@@ -45,11 +45,14 @@ class RefusalTest {
           """
           UPDATE t SET a = 1 OUTPUT deleted.a => OUTPUT => 20
           DELETE t WHERE CURRENT OF c => WHERE CURRENT OF => 10
-          SET NOCOUNT ON => SET => 1
-          IF 1 = 1 SELECT 1 => IF => 1
+          DECLARE @t TABLE (a int) => A table variable => 12
+          DECLARE c CURSOR FOR SELECT 1 => A cursor => 1
+          SET ANSI_NULLS OFF => SET ANSI_NULLS OFF => 1
+          SET COLOUR ON => SET COLOUR => 1
+          IF 1 = 1 GOTO done => GOTO => 10
           SELECT * FROM t COPY INTO t FROM 'x' => COPY INTO => 17
-          BEGIN SELECT 1 END => BEGIN ... END => 1
-          CREATE OR ALTER PROCEDURE p AS SELECT 1 => CREATE OR ALTER PROCEDURE => 1
+          CREATE OR ALTER FUNCTION f => CREATE OR ALTER FUNCTION => 1
+          CREATE PROC p WITH ENCRYPTION AS SELECT 1 => WITH ENCRYPTION => 15
           CREATE MATERIALIZED VIEW v => CREATE MATERIALIZED VIEW => 1
           DROP SYNONYM s => DROP SYNONYM => 1
           ALTER DATABASE SCOPED CONFIGURATION SET x = 1 => ALTER DATABASE SCOPED CONFIGURATION => 1

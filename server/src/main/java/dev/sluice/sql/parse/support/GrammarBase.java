@@ -19,7 +19,7 @@ public abstract class GrammarBase {
       Unsupported.phrases(
           """
           USING (, COPY INTO, RENAME OBJECT, EXPLAIN SELECT, EXPLAIN ANALYZE, EXPLAIN INSERT,
-          EXPLAIN WITH, EXPLAIN CREATE, EXPLAIN UPDATE, EXPLAIN DELETE, EXPLAIN MERGE
+          EXPLAIN WITH, EXPLAIN CREATE, EXPLAIN UPDATE, EXPLAIN DELETE, EXPLAIN MERGE, THROW
           """);
 
   /** The number of {@code ?} markers so far. Calcite's productions know it by this name. */
@@ -44,11 +44,6 @@ public abstract class GrammarBase {
   /** The open levels of nesting that no parenthesis marks. */
   public final int depth() {
     return depth;
-  }
-
-  /** The first token of the latest statement. */
-  public final SourceToken statementStart() {
-    return statementStart;
   }
 
   protected final void startStatement() {

@@ -1,0 +1,38 @@
+package dev.sluice.sql.function;
+
+import dev.sluice.catalog.Catalog;
+import dev.sluice.catalog.Scope;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What functions may know about the session and the script, as a statement starts.
+ *
+ * @param rowCount the rows of the statement before
+ * @param errorNumber the error of the statement before, or 0
+ * @param transactionState 1 in a transaction, -1 in one that can only roll back, and otherwise 0
+ * @param error what the CATCH block around the statement caught
+ */
+public record SessionFacts(
+    Catalog catalog,
+    Scope scope,
+    int sessionNumber,
+    long rowCount,
+    int errorNumber,
+    int transactionCount,
+    int transactionState,
+    int nestLevel,
+    @Nullable CaughtError error) {
+
+  /** For a statement that is only described. */
+  public static SessionFacts idle(Catalog catalog, Scope scope) {
+    return new SessionFacts(catalog, scope, 0, 0, 0, 0, 0, 0, null);
+  }
+
+  /**
+   * A failure as the ERROR_ functions tell it.
+   *
+   * @param line counted from the start of its batch or procedure
+   */
+  public record CaughtError(
+      int number, int severity, int state, String message, int line, @Nullable String procedure) {}
+}
