@@ -143,10 +143,14 @@ final class ExpressionPrinter {
 
   private String window(RexOver over, List<String> operands) {
     RexWindow window = over.getWindow();
-    StringBuilder sql = new StringBuilder(AggregateOperator.engineName(over.getOperator()));
-    sql.append(over.isDistinct() ? "(DISTINCT " : "(")
-        .append(String.join(", ", operands))
-        .append(") OVER (");
+    StringBuilder sql =
+        new StringBuilder(
+            AggregateOperator.engineSql(over.getOperator(), over.isDistinct(), operands));
+    if (over.ignoreNulls()) {
+      // The engine has these words inside the parentheses.
+      sql.insert(sql.length() - 1, " IGNORE NULLS");
+    }
+    sql.append(" OVER (");
     if (!window.partitionKeys.isEmpty()) {
       sql.append("PARTITION BY ").append(String.join(", ", all(window.partitionKeys)));
     }

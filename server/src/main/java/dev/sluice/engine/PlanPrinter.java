@@ -226,11 +226,10 @@ final class PlanPrinter {
             aggregate.getGroupSet().asList().stream().map(input.columns()::get).toList());
     for (AggregateCall call : aggregate.getAggCallList()) {
       String sql =
-          AggregateOperator.engineName(call.getAggregation())
-              + "("
-              + (call.isDistinct() ? "DISTINCT " : "")
-              + list.apply(call.getArgList())
-              + ")";
+          AggregateOperator.engineSql(
+              call.getAggregation(),
+              call.isDistinct(),
+              call.getArgList().stream().map(input.columns()::get).toList());
       values.add(EngineSql.cast(sql, TSqlTypeFactory.dataType(call.getType())));
     }
     String sets =

@@ -3,6 +3,8 @@ package dev.sluice.sqltests;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
+import com.google.common.base.Splitter;
+import com.google.common.collect.Iterables;
 import dev.sluice.testing.Sql;
 import dev.sluice.testing.TestGateway;
 import java.io.IOException;
@@ -13,9 +15,11 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 
 /**
@@ -25,6 +29,9 @@ import org.junit.jupiter.api.TestFactory;
  */
 class ExpressionCasesTest {
   private static final Path CASES = Path.of("src/test/resources/cases");
+
+  /** The files whose cases run a second time, with their values read from tables. */
+  private static final Set<String> ALSO_FROM_TABLES = Set.of("tsql-semantics.tsv", "functions.tsv");
 
   private static TestGateway gateway;
   private static Connection exact;
@@ -50,22 +57,46 @@ class ExpressionCasesTest {
     List<DynamicTest> tests = new ArrayList<>();
     try (DirectoryStream<Path> files = Files.newDirectoryStream(CASES, "*.tsv")) {
       for (Path file : files) {
-        Files.readAllLines(file).stream()
-            .skip(1)
-            .map(line -> line.split("\t", -1))
-            .forEach(
-                fields ->
-                    tests.add(
-                        dynamicTest(fields[1], () -> check(fields[0], fields[1], fields[2]))));
+        for (String line : Iterables.skip(Files.readAllLines(file), 1)) {
+          List<String> fields = Splitter.on('\t').splitToList(line);
+          Connection connection = fields.get(0).equals("collation") ? caseBlind : exact;
+          String sql = fields.get(1);
+          tests.add(dynamicTest(sql, () -> check(connection, sql, fields.get(2))));
+          if (ALSO_FROM_TABLES.contains(file.getFileName().toString())) {
+            StoredValues stored = new StoredValues(sql, "case" + tests.size());
+            tests.add(
+                dynamicTest(
+                    "From tables: " + sql, () -> checkStored(connection, stored, fields.get(2))));
+          }
+        }
       }
     }
     return tests;
   }
 
-  private static void check(String area, String sql, String expected) {
+  @Test
+  void theSecondRunReadsTablesInPlaceOfValues() {
+    StoredValues stored =
+        new StoredValues("SELECT CONVERT(char(3), v + 1, 2) FROM (VALUES (4), (5)) AS t(v)", "x");
+
+    assertThat(stored.query())
+        .isEqualTo("SELECT CONVERT(char(3), v + (SELECT c0 FROM x), 2) FROM x_0 AS t");
+    assertThat(stored.definitions())
+        .containsExactly(
+            "CREATE TABLE x_0 AS SELECT * FROM (VALUES (4), (5)) AS t(v)",
+            "CREATE TABLE x AS SELECT 1 AS c0");
+  }
+
+  private static void checkStored(Connection connection, StoredValues stored, String expected)
+      throws SQLException {
+    Sql.execute(connection, stored.definitions().toArray(String[]::new));
+    check(connection, stored.query(), expected);
+  }
+
+  private static void check(Connection connection, String sql, String expected) {
     String actual;
     try {
-      actual = String.join("; ", Sql.rows(area.equals("collation") ? caseBlind : exact, sql));
+      actual = String.join("; ", Sql.rows(connection, sql));
     } catch (SQLException e) {
       boolean isOurFault = e.getSQLState().equals("XX000") || e.getSQLState().equals("0A000");
       boolean asExpected =

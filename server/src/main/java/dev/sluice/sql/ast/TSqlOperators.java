@@ -21,6 +21,14 @@ public final class TSqlOperators {
   /** TRY_CAST and TRY_CONVERT. Operands as for {@link #CAST}. */
   public static final SqlOperator TRY_CAST = operator("TRY_CAST");
 
+  /** Operands: the text, a {@link TypeNode}, and perhaps a culture. */
+  public static final SqlOperator PARSE = operator("PARSE");
+
+  public static final SqlOperator TRY_PARSE = operator("TRY_PARSE");
+
+  /** Operands: the value and the zone's name. */
+  public static final SqlOperator AT_TIME_ZONE = operator("AT TIME ZONE");
+
   public static final SqlOperator BIT_AND = operator("&");
   public static final SqlOperator BIT_OR = operator("|");
   public static final SqlOperator BIT_XOR = operator("^");

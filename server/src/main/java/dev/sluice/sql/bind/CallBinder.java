@@ -10,6 +10,8 @@ import dev.sluice.sql.function.Accumulator;
 import dev.sluice.sql.function.Arguments;
 import dev.sluice.sql.function.Builtin;
 import dev.sluice.sql.function.Builtins;
+import dev.sluice.sql.function.OrderedAggregates;
+import dev.sluice.sql.function.SortedValue;
 import dev.sluice.type.DataType;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,10 +25,8 @@ import org.apache.calcite.sql.SqlFunction;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlIntervalLiteral;
 import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlOperator;
-import org.apache.calcite.sql.SqlSelectKeyword;
 import org.apache.calcite.sql.SqlWindow;
 import org.jspecify.annotations.Nullable;
 
@@ -53,21 +53,14 @@ final class CallBinder {
     if (call.getKind() == SqlKind.OVER) {
       return overWindow(call);
     }
-    if (call.getOperator().getName().equalsIgnoreCase("GROUPING") && call.operandCount() == 1) {
-      return grouping("GROUPING").isRolledUp(aggregateArguments().bind(call.operand(0)));
-    }
-    Builtin function = function(call);
+    WrittenCall written = WrittenCall.of(call);
+    Builtin function = function(written);
     return switch (function.category()) {
-      case AGGREGATE -> overGroup(function, call);
+      case AGGREGATE -> overGroup(function, written);
       case WINDOW ->
           throw new SluiceException(
               ErrorCode.INVALID_QUERY, function.name() + " needs an OVER clause with ORDER BY.");
-      default -> {
-        if (isDistinct(call)) {
-          throw new SluiceException(ErrorCode.SYNTAX, "DISTINCT can stand only in an aggregate.");
-        }
-        yield apply(function, arguments(function, call, expressions), null);
-      }
+      default -> apply(function, arguments(function, written, expressions), null, List.of());
     };
   }
 
@@ -91,16 +84,17 @@ final class CallBinder {
         apply(
             Builtins.find("DATEADD").orElseThrow(),
             List.of(Literals.of(unit), Literals.of(signed), date),
-            null));
+            null,
+            List.of()));
   }
 
-  private RexNode overGroup(Builtin function, SqlCall call) {
+  private RexNode overGroup(Builtin function, WrittenCall call) {
     Grouping grouping = grouping(function.name());
     List<RexNode> arguments = arguments(function, call, aggregateArguments());
     if (arguments.stream().anyMatch(CallBinder::usesOuterRowAlone)) {
-      throw Nodes.unsupported(call, "An aggregate over only the outer query's columns");
+      throw Nodes.unsupported(call.call(), "An aggregate over only the outer query's columns");
     }
-    boolean distinct = isDistinct(call);
+    boolean distinct = call.isDistinct();
     return apply(
         function,
         arguments,
@@ -116,11 +110,17 @@ final class CallBinder {
           public boolean isDistinct() {
             return distinct;
           }
-        });
+
+          @Override
+          public RexNode isRolledUp(RexNode value) {
+            return grouping.isRolledUp(value);
+          }
+        },
+        withinGroup(call, aggregateArguments()));
   }
 
   private RexNode overWindow(SqlCall over) {
-    SqlCall call = over.operand(0);
+    WrittenCall call = WrittenCall.of(over.operand(0));
     Builtin function = function(call);
     if (function.category() != Builtin.Category.AGGREGATE
         && function.category() != Builtin.Category.WINDOW) {
@@ -139,18 +139,40 @@ final class CallBinder {
     ExpressionBinder inside =
         new ExpressionBinder(
             scope, environment, new Place("another window function", place.grouping(), false));
-    Windows window = new Windows(clause, isDistinct(call), inside, environment.keys());
+    Windows window = new Windows(clause, call, inside, environment.keys());
     if (function.category() == Builtin.Category.WINDOW && !window.isOrdered()) {
       throw new SluiceException(
           ErrorCode.INVALID_QUERY, function.name() + " needs ORDER BY in its OVER clause.");
     }
-    return apply(function, arguments(function, call, inside), window);
+    if (OrderedAggregates.includes(function) && window.isOrdered()) {
+      throw new SluiceException(
+          ErrorCode.INVALID_QUERY,
+          function.name() + " is ordered by WITHIN GROUP, not in its OVER clause.");
+    }
+    return apply(function, arguments(function, call, inside), window, withinGroup(call, inside));
+  }
+
+  private static List<SortedValue> withinGroup(WrittenCall call, ExpressionBinder expressions) {
+    return call.withinGroup().stream()
+        .map(
+            key ->
+                new SortedValue(
+                    expressions.bind(key.expression()), key.descending(), key.nullsFirst()))
+        .toList();
   }
 
   private RexNode apply(
-      Builtin function, List<RexNode> arguments, @Nullable Accumulator accumulator) {
+      Builtin function,
+      List<RexNode> arguments,
+      @Nullable Accumulator accumulator,
+      List<SortedValue> withinGroup) {
     return function.apply(
-        new Arguments(function.name(), arguments, environment.binding().functions(), accumulator));
+        new Arguments(
+            function.name(),
+            arguments,
+            environment.binding().functions(),
+            accumulator,
+            withinGroup));
   }
 
   private Grouping grouping(String function) {
@@ -168,7 +190,13 @@ final class CallBinder {
     return ExpressionBinder.plain(scope, environment, "another aggregate");
   }
 
-  private static Builtin function(SqlCall call) {
+  private static Builtin function(WrittenCall written) {
+    Builtin function = find(written.call());
+    written.checkClauses(function);
+    return function;
+  }
+
+  private static Builtin find(SqlCall call) {
     SqlOperator operator = call.getOperator();
     if (!(operator instanceof SqlFunction function)) {
       throw Nodes.unsupported(call, operator.getName());
@@ -185,35 +213,28 @@ final class CallBinder {
   }
 
   private static List<RexNode> arguments(
-      Builtin function, SqlCall call, ExpressionBinder expressions) {
-    List<SqlNode> operands = call.getOperandList();
+      Builtin function, WrittenCall call, ExpressionBinder expressions) {
+    List<SqlNode> operands = call.call().getOperandList();
     if (function.name().startsWith("COUNT")
         && operands.size() == 1
         && operands.get(0) instanceof SqlIdentifier star
         && star.isStar()
-        && !isDistinct(call)) {
+        && !call.isDistinct()) {
       return List.of();
     }
     List<RexNode> arguments = new ArrayList<>();
     for (SqlNode operand : operands) {
-      boolean isDatePart = arguments.isEmpty() && function.takesDatePart();
-      if (isDatePart && !(operand instanceof SqlIdentifier word && word.isSimple())) {
+      boolean isWord = function.takesBareWord(arguments.size());
+      if (isWord && !(operand instanceof SqlIdentifier word && word.isSimple())) {
         throw Nodes.error(
             operand,
             ErrorCode.INVALID_ARGUMENT,
-            "A datepart is a bare word, such as day or month.");
+            "This argument is a bare word, without quotes. Write " + function.signature() + ".");
       }
       arguments.add(
-          isDatePart
-              ? Literals.of(((SqlIdentifier) operand).getSimple())
-              : expressions.bind(operand));
+          isWord ? Literals.of(((SqlIdentifier) operand).getSimple()) : expressions.bind(operand));
     }
     return arguments;
-  }
-
-  private static boolean isDistinct(SqlCall call) {
-    SqlLiteral quantifier = call.getFunctionQuantifier();
-    return quantifier != null && quantifier.getValue() == SqlSelectKeyword.DISTINCT;
   }
 
   /** In T-SQL such an aggregate belongs to the outer query. */

@@ -10,8 +10,10 @@ import dev.sluice.sql.expr.Comparisons;
 import dev.sluice.sql.expr.Conversions;
 import dev.sluice.sql.expr.Like;
 import dev.sluice.sql.expr.Literals;
+import dev.sluice.sql.expr.Offsets;
 import dev.sluice.sql.expr.Operation;
 import dev.sluice.sql.expr.Rex;
+import dev.sluice.sql.expr.Styles;
 import dev.sluice.type.Collation;
 import dev.sluice.type.DataType;
 import dev.sluice.type.TypeKind;
@@ -141,14 +143,23 @@ final class ExpressionBinder {
   private Optional<RexNode> operation(SqlCall call) {
     SqlOperator operator = call.getOperator();
     if (operator.equals(TSqlOperators.CAST) || operator.equals(TSqlOperators.TRY_CAST)) {
-      if (call.operandCount() > 2) {
-        throw Nodes.unsupported(call.operand(2), "CONVERT with a style");
-      }
+      DataType type = ((TypeNode) call.operand(1)).type();
+      boolean tolerant = operator.equals(TSqlOperators.TRY_CAST);
       return Optional.of(
-          Conversions.explicit(
+          call.operandCount() > 2
+              ? Styles.convert(operand(call, 0), type, operand(call, 2), tolerant)
+              : Conversions.explicit(operand(call, 0), type, tolerant));
+    }
+    if (operator.equals(TSqlOperators.PARSE) || operator.equals(TSqlOperators.TRY_PARSE)) {
+      return Optional.of(
+          Styles.parse(
               operand(call, 0),
               ((TypeNode) call.operand(1)).type(),
-              operator.equals(TSqlOperators.TRY_CAST)));
+              call.operandCount() > 2 ? operand(call, 2) : Literals.of("en-US"),
+              operator.equals(TSqlOperators.TRY_PARSE)));
+    }
+    if (operator.equals(TSqlOperators.AT_TIME_ZONE)) {
+      return Optional.of(Offsets.atTimeZone(operand(call, 0), operand(call, 1)));
     }
     if (operator.equals(TSqlOperators.COLLATE)) {
       return Optional.of(

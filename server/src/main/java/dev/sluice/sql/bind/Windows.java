@@ -2,6 +2,7 @@ package dev.sluice.sql.bind;
 
 import com.google.common.collect.ImmutableList;
 import dev.sluice.error.ErrorCode;
+import dev.sluice.error.SluiceException;
 import dev.sluice.sql.expr.Keys;
 import dev.sluice.sql.expr.Literals;
 import dev.sluice.sql.expr.Rex;
@@ -26,12 +27,14 @@ final class Windows implements Accumulator {
   private final RexWindowBound upper;
   private final boolean rows;
   private final boolean distinct;
+  private final boolean ignoresNulls;
 
-  Windows(SqlWindow window, boolean distinct, ExpressionBinder expressions, Keys keys) {
+  Windows(SqlWindow window, WrittenCall call, ExpressionBinder expressions, Keys keys) {
     if (window.getRefName() != null || !SqlWindow.isExcludeNoOthers(window.getExclude())) {
       throw Nodes.unsupported(window, window.getRefName() != null ? "A named window" : "EXCLUDE");
     }
-    this.distinct = distinct;
+    distinct = call.isDistinct();
+    ignoresNulls = call.ignoresNulls();
     partition =
         window.getPartitionList().stream().map(expressions::bind).map(keys::equality).toList();
     order =
@@ -100,7 +103,12 @@ final class Windows implements Accumulator {
         true,
         false,
         distinct,
-        false);
+        ignoresNulls);
+  }
+
+  @Override
+  public RexNode isRolledUp(RexNode value) {
+    throw new SluiceException(ErrorCode.INVALID_QUERY, "GROUPING takes no OVER clause.");
   }
 
   private RexWindowBound bound(SqlNode node, ExpressionBinder expressions) {

@@ -17,7 +17,7 @@ final class ConversionSql {
       return !EnumSet.of(from, to).equals(EnumSet.of(TypeKind.DATE, TypeKind.TIME));
     }
     if (from.isBinary() || to.isBinary()) {
-      return from.isBinary() && to.isBinary();
+      return BinarySql.converts(from) && BinarySql.converts(to);
     }
     return countsAsNumber(from) && countsAsNumber(to);
   }
@@ -29,7 +29,12 @@ final class ConversionSql {
     if (to.kind().isText()) {
       value = toText(from, to);
     } else if (to.kind().isBinary()) {
-      value = from.kind().isText() ? "encode(" + padded(from) + ")" : "$0";
+      value =
+          from.kind().isText()
+              ? BinarySql.fromText(padded(from), from)
+              : BinarySql.fromValue(from, to);
+    } else if (from.kind().isBinary()) {
+      value = BinarySql.toValue(to);
     } else if (from.kind().isText()) {
       value = fromText(to, tolerant);
     } else if (to.kind().isTemporal()) {
@@ -78,7 +83,7 @@ final class ConversionSql {
     }
     String text =
         switch (from.kind()) {
-          case BINARY, VARBINARY -> "decode($0)";
+          case BINARY, VARBINARY -> BinarySql.toText(to);
           case CHAR, VARCHAR, NCHAR, NVARCHAR -> padded(from);
           case UNIQUEIDENTIFIER -> "upper(CAST($0 AS VARCHAR))";
           case BIT -> "CAST(CAST($0 AS INTEGER) AS VARCHAR)";
@@ -104,15 +109,7 @@ final class ConversionSql {
 
   /** The plainest spellings convert in the engine; all others, and all failures, in Java. */
   private static String fromText(DataType to, boolean tolerant) {
-    String inJava =
-        EngineSql.cast(
-            HostFunction.PARSE.call(
-                "$0",
-                EngineSql.string(to.kind().name()),
-                Integer.toString(to.precision()),
-                Integer.toString(to.scale()),
-                Boolean.toString(tolerant)),
-            to);
+    String inJava = HostFunction.PARSE.parseCall(to, tolerant);
     String plain =
         switch (to.kind()) {
           case TINYINT, SMALLINT, INT, BIGINT -> "[0-9]+|-[1-9][0-9]*";

@@ -49,9 +49,15 @@ public final class Conversions {
     return type.kind().isText() ? type.withCollation(Collations.of(values)) : type;
   }
 
-  /** Whether CAST takes the one type to the other, for some values at least. */
+  /**
+   * Whether a column of the one type may be declared as the other. Bytes are not taken for numbers.
+   */
   public static boolean isPossible(DataType from, DataType to) {
-    return ConversionSql.isPossible(from.kind(), to.kind());
+    boolean reinterprets =
+        from.kind().isBinary() != to.kind().isBinary()
+            && !from.kind().isText()
+            && !to.kind().isText();
+    return !reinterprets && ConversionSql.isPossible(from.kind(), to.kind());
   }
 
   /** All values in their common type. They stay untyped if all are. */

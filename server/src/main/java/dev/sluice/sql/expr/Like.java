@@ -21,6 +21,21 @@ public final class Like {
   /** Lets a match ignore blanks after the value, but not after the pattern. */
   private static final ScalarOperator THEN_BLANKS = ScalarOperator.of("THEN_BLANKS", "$0 || ' *'");
 
+  /** The pattern after its leading %, which a group then stands for. A lone % matches at once. */
+  private static final ScalarOperator POSITION_REGEX =
+      ScalarOperator.of(
+          "POSITION_REGEX",
+          "CASE WHEN starts_with($0, '%') AND ltrim($0, '%') <> '' THEN '(?s)^(.*?)' || "
+              + HostFunction.LIKE_REGEX.call("ltrim($0, '%')", "''")
+              + " ELSE '^()' || "
+              + HostFunction.LIKE_REGEX.call("$0", "''")
+              + " END");
+
+  private static final ScalarOperator POSITION =
+      ScalarOperator.of(
+          "PATINDEX",
+          "CASE WHEN regexp_full_match($0, $1) THEN length(regexp_extract($0, $1 || '\\z', 1)) + 1 WHEN $0 IS NOT NULL AND $1 IS NOT NULL THEN 0 END");
+
   private static final DataType REGEX = DataType.varchar(DataType.MAX);
 
   private Like() {}
@@ -49,6 +64,20 @@ public final class Like {
         MATCHES,
         DataType.BIT,
         Keys.fold(Conversions.toText(text), collation),
+        ignoresBlanks ? Rex.call(THEN_BLANKS, REGEX, regex) : regex);
+  }
+
+  /** PATINDEX: where the pattern's first character other than % matches, or 0. */
+  public static RexNode position(RexNode pattern, RexNode value, Keys keys) {
+    RexNode text = Conversions.toText(value);
+    RexNode wanted = Conversions.toText(pattern);
+    Collation collation = keys.collation(Conversions.commonType(List.of(text, wanted)));
+    RexNode regex = Rex.call(POSITION_REGEX, REGEX, Keys.fold(wanted, collation));
+    boolean ignoresBlanks = !collation.isExact() || Rex.kind(value).isPadded();
+    return Rex.call(
+        POSITION,
+        DataType.INT,
+        Keys.fold(text, collation),
         ignoresBlanks ? Rex.call(THEN_BLANKS, REGEX, regex) : regex);
   }
 

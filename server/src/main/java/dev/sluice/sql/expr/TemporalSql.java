@@ -59,6 +59,11 @@ public final class TemporalSql {
         .formatted(sql, (1 << EngineSql.OFFSET_BITS) - 1, EngineSql.OFFSET_BIAS);
   }
 
+  /** The offset in minutes of a value of any temporal type. */
+  public static String offsetOrZero(String sql, DataType type) {
+    return type.kind() == TypeKind.DATETIMEOFFSET ? offsetMinutes(sql) : "CAST(0 AS BIGINT)";
+  }
+
   /** A value of the type from a wall-clock TIMESTAMP; the offset matters to datetimeoffset only. */
   public static String fromLocal(String timestamp, String offsetMinutes, DataType type) {
     return switch (type.kind()) {
@@ -85,9 +90,7 @@ public final class TemporalSql {
     if (sameForm && isLossless(from, to)) {
       return "$0";
     }
-    String offset =
-        from.kind() == TypeKind.DATETIMEOFFSET ? offsetMinutes("$0") : "CAST(0 AS BIGINT)";
-    return fromLocal(local("$0", from), offset, to);
+    return fromLocal(local("$0", from), offsetOrZero("$0", from), to);
   }
 
   /** Whether every value of one type is, within the range of the other, a value of it too. */

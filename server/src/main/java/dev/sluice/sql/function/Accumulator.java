@@ -12,4 +12,7 @@ public interface Accumulator {
 
   /** Whether the call was written with DISTINCT. */
   boolean isDistinct();
+
+  /** GROUPING(value): 1 in the rows of a grouping set that leaves the value out. */
+  RexNode isRolledUp(RexNode value);
 }

@@ -2,6 +2,8 @@ package dev.sluice.sql.function;
 
 import dev.sluice.sql.expr.Arithmetic;
 import dev.sluice.sql.expr.Conversions;
+import dev.sluice.sql.expr.Literals;
+import dev.sluice.sql.expr.Operation;
 import dev.sluice.sql.expr.Rex;
 import dev.sluice.sql.type.TypeRules;
 import dev.sluice.type.DataType;
@@ -10,12 +12,18 @@ import java.util.function.Function;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.type.ReturnTypes;
 
 /** Functions over a group or a window frame. */
 public final class AggregateFunctions {
   private static final AggregateOperator LEAST_BY = new AggregateOperator("LEAST_BY", "arg_min");
   private static final AggregateOperator GREATEST_BY =
       new AggregateOperator("GREATEST_BY", "arg_max");
+
+  /** Exact, since the engine's estimate strays further than the 2% that SQL Server promises. */
+  private static final AggregateOperator COUNT_DISTINCT =
+      AggregateOperator.templated(
+          "APPROX_COUNT_DISTINCT", "count(DISTINCT $0)", ReturnTypes.BIGINT);
 
   private AggregateFunctions() {}
 
@@ -26,6 +34,25 @@ public final class AggregateFunctions {
             "Rows, or values that are not NULL, as int.",
             arguments -> Conversions.implicit(count(arguments), DataType.INT)),
         define("COUNT_BIG([value])", "As COUNT, as bigint.", AggregateFunctions::count),
+        define(
+            "APPROX_COUNT_DISTINCT(value)",
+            "Different values, as bigint. The count is exact.",
+            arguments ->
+                arguments
+                    .accumulator()
+                    .add(
+                        COUNT_DISTINCT,
+                        DataType.BIGINT,
+                        false,
+                        List.of(arguments.context().keys().equality(arguments.get(0))))),
+        define(
+            "GROUPING(key)",
+            "1 in the rows of a grouping set that leaves the key out, else 0.",
+            arguments -> arguments.accumulator().isRolledUp(arguments.get(0))),
+        define(
+            "GROUPING_ID(key, ...)",
+            "The GROUPING of each key as the bits of an int, the first highest.",
+            AggregateFunctions::groupingId),
         define("SUM(number)", "The sum; bigint for integers.", AggregateFunctions::sum),
         define(
             "AVG(number)",
@@ -61,6 +88,16 @@ public final class AggregateFunctions {
             .map(value -> rows.isDistinct() ? arguments.context().keys().equality(value) : value)
             .toList();
     return rows.add(SqlStdOperatorTable.COUNT, DataType.BIGINT, false, counted);
+  }
+
+  private static RexNode groupingId(Arguments arguments) {
+    return arguments.all().stream()
+        .map(key -> Conversions.implicit(arguments.accumulator().isRolledUp(key), DataType.INT))
+        .reduce(
+            (high, low) ->
+                Arithmetic.apply(
+                    Operation.ADD, Arithmetic.apply(Operation.MULTIPLY, high, Literals.of(2)), low))
+        .orElseThrow();
   }
 
   private static RexNode sum(Arguments arguments) {

@@ -19,12 +19,15 @@ public final class Arguments {
   private final List<RexNode> values;
   private final FunctionContext context;
   private final @Nullable Accumulator accumulator;
+  private final List<SortedValue> withinGroup;
 
   public Arguments(
       String function,
       List<RexNode> values,
       FunctionContext context,
-      @Nullable Accumulator accumulator) {
+      @Nullable Accumulator accumulator,
+      List<SortedValue> withinGroup) {
+    this.withinGroup = withinGroup;
     this.function = function;
     this.values = values;
     this.context = context;
@@ -51,12 +54,21 @@ public final class Arguments {
     return requireNonNull(accumulator);
   }
 
+  List<SortedValue> withinGroup() {
+    return withinGroup;
+  }
+
   RexNode as(int index, DataType type) {
     return Conversions.implicit(get(index), type);
   }
 
   RexNode text(int index) {
     return Conversions.toText(get(index));
+  }
+
+  /** An optional text argument. */
+  RexNode text(int index, String absent) {
+    return index < count() ? text(index) : Literals.of(absent);
   }
 
   RexNode integer(int index) {
@@ -84,7 +96,12 @@ public final class Arguments {
   }
 
   DatePart datePart() {
-    return DatePart.named(Literals.constant(get(0), String.class).orElseThrow());
+    return DatePart.named(word(0));
+  }
+
+  /** An argument that is written as a bare word. */
+  String word(int index) {
+    return Literals.constant(get(index), String.class).orElseThrow();
   }
 
   SluiceException wrongType(int index, String wanted) {

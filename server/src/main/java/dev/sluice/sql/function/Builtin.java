@@ -10,7 +10,8 @@ import org.apache.calcite.rex.RexNode;
  * A function that SQL can call.
  *
  * @param signature such as {@code ROUND(number, digits[, cut])}, which also sets how many arguments
- *     it takes; {@code ...} allows any more, and a first one called {@code datepart} is a bare word
+ *     it takes; {@code ...} allows any more, and {@code datepart} and {@code json_kind} are bare
+ *     words
  * @param body checks and converts the arguments, and builds the expression
  */
 public record Builtin(
@@ -21,6 +22,8 @@ public record Builtin(
     TEXT,
     MATH,
     DATE,
+    CONVERSION,
+    JSON,
     LOGIC,
     SYSTEM,
     AGGREGATE,
@@ -31,8 +34,10 @@ public record Builtin(
     return signature.substring(0, signature.indexOf('('));
   }
 
-  public boolean takesDatePart() {
-    return signature.contains("(datepart");
+  public boolean takesBareWord(int index) {
+    return index == 0
+        ? signature.contains("(datepart")
+        : index == 1 && signature.contains("json_kind");
   }
 
   public RexNode apply(Arguments arguments) {

@@ -13,13 +13,20 @@ public final class Builtins {
       Maps.uniqueIndex(
           Iterables.concat(
               TextFunctions.all(),
+              TrimFunctions.all(),
+              EncodingFunctions.all(),
               MathFunctions.all(),
               DateFunctions.all(),
+              DateRounding.all(),
+              DateConstructors.all(),
+              FormatFunctions.all(),
+              JsonFunctions.all(),
               LogicFunctions.all(),
               SystemFunctions.all(),
               SessionFunctions.all(),
               CatalogFunctions.all(),
               AggregateFunctions.all(),
+              OrderedAggregates.all(),
               WindowFunctions.all()),
           Builtin::name);
 

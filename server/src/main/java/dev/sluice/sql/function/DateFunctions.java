@@ -16,8 +16,7 @@ import org.apache.calcite.rex.RexNode;
 
 /** Functions on dates and times. The clock is UTC, as in Synapse. */
 final class DateFunctions {
-  private static final DataType ZONED =
-      DataType.temporal(TypeKind.DATETIMEOFFSET, DataType.MAX_TIME_SCALE);
+  static final DataType ZONED = DataType.temporal(TypeKind.DATETIMEOFFSET, DataType.MAX_TIME_SCALE);
 
   private DateFunctions() {}
 
@@ -36,7 +35,7 @@ final class DateFunctions {
         define("DAY(date)", "The day of the month.", arguments -> part(DatePart.DAY, arguments, 0)),
         define(
             "DATEPART(datepart, date)",
-            "A part as a number.",
+            "A part as a number. Week and weekday follow DATEFIRST.",
             arguments -> part(arguments.datePart(), arguments, 1)),
         define(
             "DATENAME(datepart, date)",
@@ -54,8 +53,7 @@ final class DateFunctions {
         define(
             "EOMONTH(date[, months])",
             "The last day of the month, so many months on.",
-            DateFunctions::endOfMonth),
-        define("DATEFROMPARTS(year, month, day)", "A date.", DateFunctions::fromParts));
+            DateFunctions::endOfMonth));
   }
 
   private static Builtin define(
@@ -74,6 +72,12 @@ final class DateFunctions {
   }
 
   private static RexNode part(DatePart part, Arguments arguments, int index) {
+    if (part == DatePart.TZOFFSET) {
+      return Rex.call(
+          ScalarOperator.of("TZOFFSET", TemporalSql.offsetMinutes("$0")),
+          DataType.INT,
+          zoned(arguments));
+    }
     RexNode date = arguments.temporal(index, DataType.DATETIME2);
     requirePart(part, date, arguments, index);
     ScalarOperator operator =
@@ -82,12 +86,17 @@ final class DateFunctions {
             call ->
                 part.of(
                     Rex.kind(call.getOperands().get(0)) == TypeKind.DATE ? "$0" : local(call, 0)));
-    return Rex.call(part.withSourceTemplates(operator), DataType.INT, date);
+    return Rex.call(
+        part.withSourceTemplates(operator), DataType.INT, withDateFirst(part, date, arguments));
   }
 
   private static RexNode name(Arguments arguments) {
     DatePart part = arguments.datePart();
     DataType type = DataType.nvarchar(30);
+    if (part == DatePart.TZOFFSET) {
+      return Rex.call(
+          ScalarOperator.of("TZOFFSET_NAME", TemporalSql.offsetText("$0")), type, zoned(arguments));
+    }
     if (part != DatePart.MONTH && part != DatePart.WEEKDAY) {
       return Conversions.implicit(part(part, arguments, 1), type);
     }
@@ -114,8 +123,7 @@ final class DateFunctions {
                     "(" + local(call, 0) + " + " + interval + ")",
                     TemporalSql.offsetMinutes("$0"),
                     Rex.type(call)));
-    RexNode moved = Rex.call(operator, type, date, arguments.integer(1));
-    return type.kind() == TypeKind.TIME ? moved : Rex.call(TemporalSql.IN_RANGE, type, moved);
+    return inRange(Rex.call(operator, type, date, arguments.integer(1)));
   }
 
   private static RexNode difference(Arguments arguments, DataType type) {
@@ -138,18 +146,37 @@ final class DateFunctions {
         Rex.call(operator, DataType.DATE, date, arguments.integer(1, 0)));
   }
 
-  private static RexNode fromParts(Arguments arguments) {
-    ScalarOperator operator = ScalarOperator.of("DATEFROMPARTS", "make_date($0, $1, $2)");
-    RexNode date =
-        Rex.call(operator, DataType.DATE, Conversions.implicit(arguments.all(), DataType.INT));
-    return Rex.call(TemporalSql.IN_RANGE, DataType.DATE, date);
+  /** The result, checked against the range of its type. A time wraps around instead. */
+  static RexNode inRange(RexNode date) {
+    return Rex.kind(date) == TypeKind.TIME
+        ? date
+        : Rex.call(TemporalSql.IN_RANGE, Rex.type(date), date);
+  }
+
+  /** The operands for the SQL of {@link DatePart#of}. */
+  static List<RexNode> withDateFirst(DatePart part, RexNode date, Arguments arguments) {
+    return part == DatePart.WEEK || part == DatePart.WEEKDAY
+        ? List.of(date, Literals.of(arguments.context().dateFirst()))
+        : List.of(date);
+  }
+
+  /** The operand of tzoffset, which only the newer types have. */
+  private static RexNode zoned(Arguments arguments) {
+    TypeKind kind = Rex.kind(arguments.get(1));
+    if (!Rex.isUntyped(arguments.get(1))
+        && !kind.isText()
+        && kind != TypeKind.DATETIME2
+        && kind != TypeKind.DATETIMEOFFSET) {
+      throw arguments.wrongType(1, "a datetimeoffset or datetime2");
+    }
+    return arguments.as(1, ZONED);
   }
 
   private static String local(RexCall call, int index) {
     return TemporalSql.local("$" + index, Rex.type(call.getOperands().get(index)));
   }
 
-  private static void requirePart(DatePart part, RexNode date, Arguments arguments, int index) {
+  static void requirePart(DatePart part, RexNode date, Arguments arguments, int index) {
     if (Rex.kind(date) == (part.isTimeOfDay() ? TypeKind.DATE : TypeKind.TIME)) {
       throw arguments.wrongType(index, "a type that has a " + part.sqlName());
     }

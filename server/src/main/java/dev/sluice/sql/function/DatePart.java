@@ -14,22 +14,23 @@ import dev.sluice.sql.expr.TemporalSql;
 import java.util.Arrays;
 import java.util.Locale;
 
-/** The units of DATEPART, DATEADD and DATEDIFF. Weeks begin on Sunday. */
+/** The units of DATEPART, DATEADD and DATEDIFF. For DATEDIFF, weeks always begin on Sunday. */
 enum DatePart {
   YEAR("year(@)", "yy", "yyyy"),
   QUARTER("quarter(@)", "qq", "q"),
   MONTH("month(@)", "mm", "m"),
   DAYOFYEAR("dayofyear(@)", "dy", "y", "doy"),
   DAY("day(@)", "dd", "d"),
-  WEEK("(dayofyear(@) + dayofweek(date_trunc('year', @)) + 6) // 7", "wk", "ww"),
+  WEEK("(dayofyear(@) + (dayofweek(date_trunc('year', @)) + 7 - $1) % 7 + 6) // 7", "wk", "ww"),
   ISO_WEEK("week(@)", "isowk", "isoww"),
-  WEEKDAY("dayofweek(@) + 1", "dw", "w"),
+  WEEKDAY("(dayofweek(@) + 7 - $1) % 7 + 1", "dw", "w"),
   HOUR("hour(@)", "hh"),
   MINUTE("minute(@)", "mi", "n"),
   SECOND("second(@)", "ss", "s"),
   MILLISECOND("millisecond(@) % 1000", "ms"),
   MICROSECOND("microsecond(@) % 1000000", "mcs"),
-  NANOSECOND("microsecond(@) % 1000000 * 1000", "ns");
+  NANOSECOND("microsecond(@) % 1000000 * 1000", "ns"),
+  TZOFFSET("@", "tz");
 
   private final String extraction;
   private final ImmutableList<String> abbreviations;
@@ -64,7 +65,7 @@ enum DatePart {
     return compareTo(HOUR) >= 0;
   }
 
-  /** Engine SQL for this part of a timestamp. */
+  /** Engine SQL for this part of a timestamp. For week and weekday, {@code $1} is DATEFIRST. */
   String of(String timestamp) {
     return extraction.replace("@", timestamp);
   }
@@ -108,7 +109,13 @@ enum DatePart {
     };
   }
 
-  private long micros() {
+  SluiceException notFor(String functions) {
+    return new SluiceException(
+        ErrorCode.INVALID_ARGUMENT,
+        "The datepart " + sqlName() + " does not apply to " + functions + ".");
+  }
+
+  long micros() {
     return switch (this) {
       case WEEK -> 7 * TemporalSql.MICROS_PER_DAY;
       case DAYOFYEAR, DAY, WEEKDAY -> TemporalSql.MICROS_PER_DAY;
@@ -117,10 +124,7 @@ enum DatePart {
       case SECOND -> 1_000_000;
       case MILLISECOND -> 1000;
       case MICROSECOND -> 1;
-      default ->
-          throw new SluiceException(
-              ErrorCode.INVALID_ARGUMENT,
-              sqlName() + " can be read with DATEPART, but not added or counted. Use week.");
+      default -> throw notFor("DATEADD or DATEDIFF");
     };
   }
 }

@@ -1,12 +1,18 @@
 package dev.sluice.sql.function;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.sluice.sql.expr.Comparisons;
 import dev.sluice.sql.expr.Conversions;
 import dev.sluice.sql.expr.Rex;
+import dev.sluice.sql.expr.ScalarOperator;
 import dev.sluice.type.DataType;
 import dev.sluice.type.TypeKind;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.calcite.rex.RexNode;
 
 /** Functions that choose among their arguments. */
@@ -27,7 +33,19 @@ final class LogicFunctions {
             "NULLIF(value, other)",
             "NULL if the two are equal, else the first.",
             LogicFunctions::nullIf),
-        define("IIF(condition, then, else)", "A CASE with one condition.", LogicFunctions::iif));
+        define("IIF(condition, then, else)", "A CASE with one condition.", LogicFunctions::iif),
+        define(
+            "CHOOSE(index, value, ...)",
+            "The value at a position from 1, or NULL.",
+            LogicFunctions::choose),
+        define(
+            "GREATEST(value, ...)",
+            "The greatest that is not NULL.",
+            arguments -> extreme("GREATEST", arguments)),
+        define(
+            "LEAST(value, ...)",
+            "The least that is not NULL.",
+            arguments -> extreme("LEAST", arguments)));
   }
 
   private static Builtin define(
@@ -47,6 +65,43 @@ final class LogicFunctions {
 
   private static RexNode nullIf(Arguments arguments) {
     return new Comparisons(arguments.context().keys()).nullIf(arguments.get(0), arguments.get(1));
+  }
+
+  private static RexNode choose(Arguments arguments) {
+    List<RexNode> operands =
+        new ArrayList<>(Conversions.unify(arguments.all().subList(1, arguments.count())));
+    DataType type = Rex.type(operands.get(0));
+    operands.add(0, arguments.as(0, DataType.INT));
+    String template =
+        IntStream.range(1, operands.size())
+            .mapToObj(i -> " WHEN " + i + " THEN $" + i)
+            .collect(joining("", "CASE $0", " END"));
+    return Rex.call(ScalarOperator.of("CHOOSE", template), type, true, operands);
+  }
+
+  /** Where values compare by a key, each is paired with its key. */
+  private static RexNode extreme(String function, Arguments arguments) {
+    List<RexNode> values = Conversions.unify(arguments.all());
+    List<RexNode> keys = values.stream().map(arguments.context().keys()::order).toList();
+    DataType type = Rex.type(values.get(0));
+    if (keys.equals(values)) {
+      return Rex.call(
+          ScalarOperator.of(
+              function, call -> function + "(" + ScalarOperator.operandsFrom(0, call) + ")"),
+          type,
+          values);
+    }
+    String template =
+        IntStream.range(0, values.size())
+            .mapToObj(
+                i ->
+                    "CASE WHEN $%1$s IS NOT NULL THEN {'k': $%2$s, 'v': $%1$s} END"
+                        .formatted(i, values.size() + i))
+            .collect(joining(", ", "struct_extract(" + function + "(", "), 'v')"));
+    return Rex.call(
+        ScalarOperator.of(function + "_BY_KEY", template),
+        type,
+        Stream.concat(values.stream(), keys.stream()).toList());
   }
 
   private static RexNode iif(Arguments arguments) {

@@ -3,19 +3,20 @@ package dev.sluice.sql.function;
 import static dev.sluice.database.Product.MARIADB;
 import static dev.sluice.database.Product.MYSQL;
 import static dev.sluice.database.Product.POSTGRESQL;
-import static dev.sluice.database.Product.SQLITE;
 
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
 import dev.sluice.sql.expr.Conversions;
 import dev.sluice.sql.expr.EngineSql;
 import dev.sluice.sql.expr.Keys;
+import dev.sluice.sql.expr.Like;
 import dev.sluice.sql.expr.Literals;
 import dev.sluice.sql.expr.Rex;
 import dev.sluice.sql.expr.ScalarOperator;
 import dev.sluice.sql.type.TypeRules;
 import dev.sluice.type.Collation;
 import dev.sluice.type.DataType;
+import dev.sluice.type.TypeKind;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -27,11 +28,6 @@ final class TextFunctions {
       ScalarOperator.of("LEN", "length(rtrim($0, ' '))")
           .sentAs("char_length(rtrim($0, ' '))", POSTGRESQL)
           .sentAs("CHAR_LENGTH(RTRIM($0))", MARIADB, MYSQL);
-  private static final ScalarOperator LTRIM =
-      ScalarOperator.of("LTRIM", "ltrim($0, ' ')")
-          .sentAs("ltrim($0, ' ')", POSTGRESQL, SQLITE)
-          .sentAs("LTRIM($0)", MARIADB, MYSQL);
-  private static final ScalarOperator TRIM = ScalarOperator.of("TRIM", "trim($0, ' ')");
 
   private TextFunctions() {}
 
@@ -40,14 +36,10 @@ final class TextFunctions {
         define(
             "LEN(text)",
             "Characters, without trailing blanks.",
-            arguments -> Rex.call(LEN, DataType.INT, arguments.text(0))),
+            arguments ->
+                counted(Rex.call(LEN, DataType.INT, arguments.text(0)), arguments.text(0))),
         sameLength("UPPER", "In upper case.", "upper($0)"),
         sameLength("LOWER", "In lower case.", "lower($0)"),
-        trim(LTRIM, "Without leading blanks, or leading `characters`."),
-        trim(Conversions.RTRIM, "Without trailing blanks, or trailing `characters`."),
-        trim(
-            TRIM,
-            "Trimmed at both ends. Also `TRIM([LEADING / TRAILING / BOTH] characters FROM text)`."),
         sameLength("REVERSE", "Back to front.", "reverse($0)"),
         end("LEFT", "The first characters.", "left($0, $1)"),
         end("RIGHT", "The last characters.", "right($0, $1)"),
@@ -58,15 +50,34 @@ final class TextFunctions {
         define(
             "CHARINDEX(sought, text[, start])",
             "Where text first occurs, or 0.",
-            TextFunctions::charIndex),
+            arguments -> counted(charIndex(arguments), arguments.text(1))),
         define(
             "REPLACE(text, sought, replacement)",
             "With every occurrence replaced.",
             TextFunctions::replace),
         define(
+            "PATINDEX(pattern, text)",
+            "Where a LIKE pattern first matches, or 0.",
+            arguments ->
+                counted(
+                    Like.position(arguments.get(0), arguments.get(1), arguments.context().keys()),
+                    arguments.text(1))),
+        define(
+            "STUFF(text, start, length, replacement)",
+            "With a part replaced; NULL if `start` lies outside or `length` is negative.",
+            TextFunctions::stuff),
+        define(
+            "TRANSLATE(text, characters, replacements)",
+            "With each of the characters replaced by its counterpart.",
+            TextFunctions::translate),
+        define(
+            "SPACE(count)",
+            "So many blanks, up to 8000; NULL for a negative count.",
+            arguments -> replicate(Literals.of(" "), arguments.integer(0))),
+        define(
             "REPLICATE(text, count)",
             "Repeated; NULL for a negative count.",
-            TextFunctions::replicate),
+            arguments -> replicate(arguments.text(0), arguments.integer(1))),
         define(
             "CONCAT(value, value, ...)",
             "Joined as text, with NULL as empty.",
@@ -86,34 +97,18 @@ final class TextFunctions {
     return Rex.call(ScalarOperator.of(name, template), type, operands);
   }
 
+  /** A length or position is a bigint in text of a max type. */
+  private static RexNode counted(RexNode count, RexNode text) {
+    return Rex.type(text).precision() == DataType.MAX
+        ? Conversions.implicit(count, DataType.BIGINT)
+        : count;
+  }
+
   private static Builtin sameLength(String name, String description, String template) {
     return define(
         name + "(text)",
         description,
         arguments -> call(name, template, Rex.type(arguments.text(0)), arguments.text(0)));
-  }
-
-  private static Builtin trim(ScalarOperator ofBlanks, String description) {
-    return define(
-        ofBlanks.getName() + "(text[, characters])",
-        description,
-        arguments ->
-            arguments.count() == 1
-                ? Rex.call(ofBlanks, Rex.type(arguments.text(0)), arguments.text(0))
-                : trimCharacters(ofBlanks.getName(), arguments));
-  }
-
-  /** Folding keeps positions, so the folded text tells how much of the original to keep. */
-  private static RexNode trimCharacters(String name, Arguments arguments) {
-    String start = name.equals("RTRIM") ? "1" : "length($1) - length(ltrim($1, $2)) + 1";
-    Collation collation = collation(arguments, 2);
-    return call(
-        name + "_CHARACTERS",
-        "substring($0, %s, length(%s($1, $2)))".formatted(start, name),
-        Rex.type(arguments.text(0)),
-        arguments.text(0),
-        Keys.fold(arguments.text(0), collation),
-        Keys.fold(arguments.text(1), collation));
   }
 
   private static Builtin end(String name, String description, String template) {
@@ -142,6 +137,15 @@ final class TextFunctions {
   }
 
   private static RexNode substring(Arguments arguments) {
+    if (Rex.kind(arguments.get(0)).isBinary()) {
+      return call(
+          "SUBSTRING_OF_BYTES",
+          "CASE WHEN $1 IS NOT NULL AND $2 IS NOT NULL THEN array_slice($0, greatest($1, 1), greatest(CAST($1 AS BIGINT) + $2 - 1, 0)) END",
+          DataType.sized(TypeKind.VARBINARY, Rex.type(arguments.get(0)).precision()),
+          arguments.get(0),
+          arguments.integer(1),
+          length("SUBSTRING", arguments.integer(2, Integer.MAX_VALUE)));
+    }
     RexNode text = arguments.text(0);
     RexNode start = arguments.integer(1);
     RexNode length = length("SUBSTRING", arguments.integer(2, Integer.MAX_VALUE));
@@ -174,11 +178,7 @@ final class TextFunctions {
     Collation collation = collation(arguments, 3);
     RexNode[] operands = {arguments.text(0), arguments.text(1), arguments.text(2)};
     DataType type = longest(Conversions.commonType(List.of(operands)));
-    if (collation.ignoresAccents()) {
-      throw new SluiceException(
-          ErrorCode.NOT_SUPPORTED,
-          "REPLACE is not supported in an accent-blind collation. Add COLLATE with one that ends in _AS.");
-    }
+    refuseAccentBlind("REPLACE", collation);
     String caseBlind = "regexp_replace($0, regexp_escape($1), replace($2, '\\', '\\\\'), 'gi')";
     return collation.ignoresCase()
         ? call(
@@ -189,8 +189,50 @@ final class TextFunctions {
         : call("REPLACE", "replace($0, $1, $2)", type, operands);
   }
 
-  private static RexNode replicate(Arguments arguments) {
-    DataType type = longest(Rex.type(arguments.text(0)));
+  private static RexNode translate(Arguments arguments) {
+    Collation collation = collation(arguments, 3);
+    refuseAccentBlind("TRANSLATE", collation);
+    RexNode[] operands = {arguments.text(0), arguments.text(1), arguments.text(2)};
+    DataType type = longest(Conversions.commonType(List.of(operands)));
+    String failure =
+        EngineSql.fail(
+            type,
+            ErrorCode.INVALID_ARGUMENT,
+            "The second and third arguments of TRANSLATE must be equally long.");
+    String translated =
+        collation.ignoresCase()
+            ? "translate($0, lower($1) || upper($1), $2 || $2)"
+            : "translate($0, $1, $2)";
+    return call(
+        collation.ignoresCase() ? "TRANSLATE_CASE_BLIND" : "TRANSLATE",
+        EngineSql.when("length($1) <> length($2)", failure, translated),
+        type,
+        operands);
+  }
+
+  private static void refuseAccentBlind(String function, Collation collation) {
+    if (collation.ignoresAccents()) {
+      throw new SluiceException(
+          ErrorCode.NOT_SUPPORTED,
+          function
+              + " is not supported in an accent-blind collation. Add COLLATE with one that ends in _AS.");
+    }
+  }
+
+  private static RexNode stuff(Arguments arguments) {
+    ScalarOperator operator =
+        ScalarOperator.of(
+            "STUFF",
+            "CASE WHEN $1 BETWEEN 1 AND length($0) AND $2 >= 0 THEN left($0, $1 - 1) || coalesce($3, '') || substring($0, $1 + least($2, length($0))) END");
+    return Rex.call(
+        operator,
+        joined(List.of(arguments.text(0), arguments.text(3)), 0),
+        true,
+        List.of(arguments.text(0), arguments.integer(1), arguments.integer(2), arguments.text(3)));
+  }
+
+  private static RexNode replicate(RexNode text, RexNode count) {
+    DataType type = longest(Rex.type(text));
     ScalarOperator operator =
         ScalarOperator.of(
             "REPLICATE",
@@ -199,7 +241,7 @@ final class TextFunctions {
                     ? "CASE WHEN $1 >= 0 THEN repeat($0, $1) END"
                     : "CASE WHEN $1 >= 0 THEN repeat($0, least($1, %s // greatest(length($0), 1))) END"
                         .formatted(Rex.type(call).precision()));
-    return Rex.call(operator, type, true, List.of(arguments.text(0), arguments.integer(1)));
+    return Rex.call(operator, type, true, List.of(text, count));
   }
 
   private static RexNode concat(Arguments arguments) {
@@ -226,13 +268,13 @@ final class TextFunctions {
   }
 
   /** For a result that may be longer than the arguments. */
-  private static DataType longest(DataType text) {
+  static DataType longest(DataType text) {
     int length =
         text.precision() == DataType.MAX ? DataType.MAX : DataType.longestLength(text.kind());
     return DataType.sized(text.kind(), length).withCollation(text.collation());
   }
 
-  private static Collation collation(Arguments arguments, int textCount) {
+  static Collation collation(Arguments arguments, int textCount) {
     List<RexNode> texts = IntStream.range(0, textCount).mapToObj(arguments::text).toList();
     return arguments.context().keys().collation(Conversions.commonType(texts));
   }

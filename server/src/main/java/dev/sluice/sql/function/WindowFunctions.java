@@ -48,6 +48,12 @@ public final class WindowFunctions {
         edge(new AggregateOperator("LAST_VALUE", "last_value"), "The frame's last value."));
   }
 
+  /** Whether IGNORE NULLS and RESPECT NULLS apply: to those that give another row's value. */
+  public static boolean canIgnoreNulls(Builtin function) {
+    return function.category() == Builtin.Category.WINDOW
+        && function.signature().contains("(value");
+  }
+
   private static Builtin define(
       String signature, String description, Function<Arguments, RexNode> body) {
     return new Builtin(signature, Builtin.Category.WINDOW, description, body);

@@ -4,6 +4,8 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import com.google.common.base.Ascii;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
 import dev.sluice.type.TextConverter;
@@ -11,6 +13,8 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * One JSON value.
@@ -19,6 +23,7 @@ import java.util.Optional;
  */
 public record JsonValue(Kind kind, String text) {
   private static final JsonFactory JSON = new JsonFactory();
+  private static final Pattern ESCAPE = Pattern.compile("\\\\(u....|.)");
 
   /** In the order of OPENJSON's type numbers. */
   public enum Kind {
@@ -54,6 +59,18 @@ public record JsonValue(Kind kind, String text) {
     } catch (IOException e) {
       return Optional.empty();
     }
+  }
+
+  /**
+   * Text as it stands between a string's quotes. As in SQL Server, the slash is escaped and
+   * hexadecimal is in lower case.
+   */
+  public static String escape(String text) {
+    String escaped = new String(JsonStringEncoder.getInstance().quoteAsString(text));
+    return ESCAPE
+        .matcher(escaped)
+        .replaceAll(escape -> Matcher.quoteReplacement(Ascii.toLowerCase(escape.group())))
+        .replace("/", "\\/");
   }
 
   public boolean isContainer() {

@@ -61,7 +61,6 @@ class RefusalTest {
           SELECT * FROM a, OPENROWSET(BULK 'x') r => OPENROWSET => 18
           SELECT a INTO ##t => A ##global temporary table => 15
           SELECT a FROM t FOR JSON AUTO => FOR JSON => 17
-          SELECT a AT TIME ZONE 'UTC' => AT TIME ZONE => 10
           SELECT * FROM a NATURAL JOIN b => NATURAL JOIN => 17
           SELECT * FROM a JOIN b USING (c) => USING => 24
           SELECT * FROM t WITH (KEEPIDENTITY) => Table hint KEEPIDENTITY => 23

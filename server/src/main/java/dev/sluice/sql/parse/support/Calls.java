@@ -82,6 +82,10 @@ public final class Calls {
     return new SqlCase(pos, null, conditions, new SqlNodeList(thens, pos), last);
   }
 
+  public static boolean isNamed(SqlIdentifier name, String word) {
+    return name.isSimple() && name.getSimple().equalsIgnoreCase(word);
+  }
+
   public static SqlNode cast(SqlParserPos pos, SqlNode value, DataType type) {
     return TSqlOperators.CAST.createCall(pos, value, new TypeNode(type, pos));
   }

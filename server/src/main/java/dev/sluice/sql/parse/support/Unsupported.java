@@ -27,8 +27,7 @@ public final class Unsupported {
           """);
 
   public static final List<String> VALUES =
-      phrases("DEFAULT, NEXT VALUE FOR, PARSE (, TRY_PARSE (, CONTAINS (, FREETEXT (, IDENTITY (");
-  public static final List<String> AFTER_VALUE = phrases("AT TIME ZONE");
+      phrases("DEFAULT, NEXT VALUE FOR, CONTAINS (, FREETEXT (, IDENTITY (");
   public static final List<String> AFTER_CALL = phrases("FILTER (");
   public static final List<String> IN_WINDOW = phrases("GROUPS, EXCLUDE");
   public static final List<String> GROUPING = phrases("GROUP BY ALL, GROUP BY DISTINCT");
