@@ -47,8 +47,10 @@ final class TypeDeclarations {
           varying(TypeKind.VARCHAR, defaultLength);
       case "nvarchar" -> varying(TypeKind.NVARCHAR, defaultLength);
       case "varbinary" -> varying(TypeKind.VARBINARY, defaultLength);
-      case "text", "ntext", "xml", "json" -> throw unsupported("Use nvarchar(max).");
-      case "image" -> throw unsupported("Use varbinary(max).");
+      case "text" -> plain(DataType.sized(TypeKind.VARCHAR, DataType.MAX));
+      case "ntext" -> plain(DataType.sized(TypeKind.NVARCHAR, DataType.MAX));
+      case "image" -> plain(DataType.sized(TypeKind.VARBINARY, DataType.MAX));
+      case "xml", "json" -> throw unsupported("Use nvarchar(max).");
       default -> throw unsupported("Use a number, text, binary, date or time type.");
     };
   }
