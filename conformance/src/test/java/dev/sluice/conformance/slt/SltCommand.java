@@ -29,8 +29,11 @@ public final class SltCommand implements Callable<Integer> {
   @Parameters(
       arity = "1..*",
       paramLabel = "FILES",
-      description = "How names start, such as select1.test or index/in/; or sample; or all.")
+      description = "How names start, such as select1.test or index/in/; or all.")
   private List<String> choices;
+
+  @Option(names = "--sample", description = "Only the part of them that is in the seeded sample.")
+  private boolean isSample;
 
   @Option(names = "--seed", description = "Chooses the sample.")
   private long seed = 1;
@@ -72,20 +75,19 @@ public final class SltCommand implements Callable<Integer> {
 
   /** Each is read only when its turn comes, because the corpus is a gigabyte of text. */
   private List<Callable<Script>> scripts(String choice) throws IOException {
-    if (choice.equals("sample")) {
-      Sample sample = new Sample(seed, queriesPerFile);
-      return sample.files(Corpus.names()).stream()
-          .<Callable<Script>>map(name -> () -> sample.cut(Corpus.read(name)))
-          .toList();
-    }
+    Sample sample = new Sample(seed, queriesPerFile);
     List<String> names =
-        Corpus.names().stream()
-            .filter(name -> choice.equals("all") || name.startsWith(choice))
-            .toList();
+        (isSample ? sample.files(Corpus.names()) : Corpus.names())
+            .stream().filter(name -> choice.equals("all") || name.startsWith(choice)).toList();
     if (names.isEmpty()) {
-      throw new ParameterException(command.commandLine(), "No file's name starts with " + choice);
+      throw new ParameterException(
+          command.commandLine(),
+          "No file in the %s starts with %s.".formatted(isSample ? "sample" : "corpus", choice));
     }
-    return names.stream().<Callable<Script>>map(name -> () -> Corpus.read(name)).toList();
+    return names.stream()
+        .<Callable<Script>>map(
+            name -> () -> isSample ? sample.cut(Corpus.read(name)) : Corpus.read(name))
+        .toList();
   }
 
   private static Report run(Script script, ScriptRunner runner) throws SQLException {
