@@ -47,7 +47,10 @@ final class InteractiveShell {
             .option(LineReader.Option.DISABLE_EVENT_EXPANSION, true)
             .option(LineReader.Option.INSERT_TAB, true)
             .build();
-    terminal.writer().println("End a statement with ; or a GO line. Ctrl-C cancels, Ctrl-D exits.");
+    terminal
+        .writer()
+        .println(
+            "End a statement with ; and a batch that has DECLARE with a GO line. Ctrl-C cancels, Ctrl-D exits.");
     for (String entry = read(reader); !EXIT.matcher(entry).matches(); entry = read(reader)) {
       runner.run(new StringReader(entry));
     }
@@ -80,6 +83,6 @@ final class InteractiveShell {
         scanner.scan(line);
       }
     }
-    return !scanner.hasContent() || scanner.endsWithSemicolon() || EXIT.matcher(entry).matches();
+    return !scanner.hasContent() || scanner.isComplete() || EXIT.matcher(entry).matches();
   }
 }

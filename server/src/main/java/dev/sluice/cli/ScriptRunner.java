@@ -13,11 +13,14 @@ import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.sql.Statement;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.jline.terminal.spi.SystemStream;
 import org.jspecify.annotations.Nullable;
 
 /** Sends a script's batches to the gateway, and prints their rows, warnings and errors. */
 final class ScriptRunner {
+  private static final Pattern LINE_END = Pattern.compile("\\r?\\n");
+
   private final Connection connection;
   private final OutputFormat format;
   private final Writer out;
@@ -114,8 +117,8 @@ final class ScriptRunner {
         warning = warning.getNextWarning()) {
       if (Warning.PRINTED.equals(warning.getSQLState())) {
         out.flush();
-        String.valueOf(warning.getMessage())
-            .lines()
+        LINE_END
+            .splitAsStream(String.valueOf(warning.getMessage()))
             .map(TerminalText::escape)
             .forEach(err::println);
       } else {

@@ -1,5 +1,6 @@
 package dev.sluice.cli;
 
+import java.util.Locale;
 import java.util.regex.Pattern;
 
 /** Follows T-SQL line by line, just far enough to tell code from quoted text and comments. */
@@ -10,6 +11,11 @@ final class ScriptScanner {
   private char closingQuote = NONE;
   private int commentDepth;
   private char lastCode = NONE;
+  private String lastWord = "";
+  private int openBlocks;
+
+  /** Whether the batch declares a variable or defines a procedure, and so lasts until GO. */
+  private boolean needsGo;
 
   /** Whether this line, which has not been scanned, ends a batch. */
   boolean isGo(String line) {
@@ -21,8 +27,9 @@ final class ScriptScanner {
     return lastCode != NONE || !inCode();
   }
 
-  boolean endsWithSemicolon() {
-    return inCode() && lastCode == ';';
+  /** Whether a semicolon has ended all that was begun. */
+  boolean isComplete() {
+    return inCode() && lastCode == ';' && openBlocks <= 0 && !needsGo;
   }
 
   void scan(String line) {
@@ -46,6 +53,13 @@ final class ScriptScanner {
         }
       } else if (line.startsWith("--", index)) {
         return;
+      } else if (isWordPart(character)) {
+        int start = index;
+        while (index + 1 < line.length() && isWordPart(line.charAt(index + 1))) {
+          index++;
+        }
+        lastCode = character;
+        scanWord(line.substring(start, index + 1).toUpperCase(Locale.ROOT));
       } else if (!Character.isWhitespace(character)) {
         lastCode = character;
         closingQuote =
@@ -56,6 +70,21 @@ final class ScriptScanner {
             };
       }
     }
+  }
+
+  private void scanWord(String word) {
+    switch (word) {
+      case "BEGIN", "CASE" -> openBlocks++;
+      case "END" -> openBlocks--;
+      case "TRAN", "TRANSACTION", "DISTRIBUTED" -> openBlocks -= lastWord.equals("BEGIN") ? 1 : 0;
+      case "PROC", "PROCEDURE" -> needsGo |= !lastWord.equals("DROP");
+      default -> needsGo |= word.equals("DECLARE");
+    }
+    lastWord = word;
+  }
+
+  private static boolean isWordPart(char character) {
+    return Character.isLetterOrDigit(character) || "_@#$".indexOf(character) >= 0;
   }
 
   private boolean inCode() {

@@ -14,6 +14,10 @@ final class SecretFreeHistory extends DefaultHistory {
   // Matched anywhere, since a statement with a typing mistake holds its secret all the same.
   private static final Pattern SECRET = Pattern.compile("(?i)secret|password|pwd\\s*=|sig=");
 
+  // Any string that goes to a procedure or into dynamic SQL may be a secret.
+  private static final Pattern CALL =
+      Pattern.compile("(?i)\\b(?:exec|execute|call|sp_executesql)\\b");
+
   SecretFreeHistory(Path file) {
     if (Files.notExists(file)) {
       try {
@@ -28,7 +32,8 @@ final class SecretFreeHistory extends DefaultHistory {
 
   @Override
   public void add(Instant time, String entry) {
-    if (!SECRET.matcher(entry).find()) {
+    boolean passesString = entry.contains("'") && CALL.matcher(entry).find();
+    if (!passesString && !SECRET.matcher(entry).find()) {
       super.add(time, entry);
     }
   }

@@ -146,8 +146,15 @@ class CommandLineTest {
         CREATE MASTER KEY ENCRYPTION BY
         Password = 'Hunter-2-hunter';
         CREATE CREDENTAIL typo WITH SECRET = 'Hunter-3';
-        SELECT 2 AS y
+        DECLARE @n int = 2;
+        SELECT @n AS y;
         go
+        IF 1 = 1 BEGIN
+          BEGIN TRAN;
+          SELECT 2 AS y;
+          COMMIT;
+        END;
+        EXEC missing 'Hunter-4';
         exit
         SELECT 3 AS z;
         """;
@@ -159,7 +166,7 @@ class CommandLineTest {
       new InteractiveShell(new ScriptRunner(connection, OutputFormat.CSV, surroundings()), history)
           .run(terminal);
     }
-    assertThat(out).hasToString("x\n\"a;\nb!\\\"\ny\n2\n");
+    assertThat(out).hasToString("x\n\"a;\nb!\\\"\ny\n2\ny\n2\n");
     assertThat(err.toString()).startsWith("Error [42000]: ");
     assertThat(history).content().contains("SELECT 2 AS y").doesNotContain("Hunter", "MASTER KEY");
     assertThat(Files.getPosixFilePermissions(history))
