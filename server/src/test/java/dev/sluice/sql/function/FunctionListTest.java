@@ -45,7 +45,12 @@ class FunctionListTest {
     return Builtins.all().stream()
         .filter(function -> function.category() == category)
         .sorted(Comparator.comparing(Builtin::name))
-        .map(function -> "| `%s` | %s |\n".formatted(function.signature(), function.description()))
+        .map(
+            function ->
+                "| `%s` | %s |\n"
+                    .formatted(
+                        function.signature().replaceFirst("^(@@\\w+)\\(\\)", "$1"),
+                        function.description()))
         .collect(
             joining("", "\n## " + title + " functions\n\n| Function | Result |\n|---|---|\n", ""));
   }
