@@ -10,6 +10,7 @@ import dev.sluice.sql.algebra.Apply;
 import dev.sluice.sql.algebra.Barrier;
 import dev.sluice.sql.algebra.FunctionRows;
 import dev.sluice.sql.algebra.Plans;
+import dev.sluice.sql.algebra.Recursion;
 import dev.sluice.sql.algebra.ValueRows;
 import dev.sluice.sql.expr.EngineSql;
 import dev.sluice.sql.expr.OuterRow;
@@ -59,6 +60,10 @@ final class PlanPrinter {
       return new Block(from, values, where, "", isJoin);
     }
 
+    String query() {
+      return "(SELECT " + String.join(", ", columns) + body() + ")";
+    }
+
     String body() {
       return " FROM " + from + (where.isEmpty() ? "" : " WHERE " + where);
     }
@@ -79,7 +84,8 @@ final class PlanPrinter {
     for (RelNode node : SharedSteps.in(plan)) {
       Block step = print(node);
       String name = newName("w");
-      common.add(name + " AS (SELECT " + String.join(", ", step.columns()) + step.body() + ")");
+      String keyword = node instanceof Read ? " AS MATERIALIZED" : " AS";
+      common.add(name + keyword + " " + step.query());
       sharedNames.put(node, name);
     }
     // Columns that only ORDER BY needs are dropped in the same SELECT that sorts.
@@ -98,8 +104,7 @@ final class PlanPrinter {
   /** A subquery, in which the outer row's values are these expressions. */
   String subquery(Subquery subquery, List<String> captured) {
     outerRows.put(subquery.outerRow(), captured);
-    Block block = print(subquery.query());
-    return "(SELECT " + String.join(", ", block.columns()) + block.body() + ")";
+    return print(subquery.query()).query();
   }
 
   String outerValue(OuterRow.Value value) {
@@ -144,12 +149,18 @@ final class PlanPrinter {
     if (node instanceof Sort sort) {
       return sort(sort);
     }
+    if (node instanceof Recursion recursion) {
+      return recursion(recursion);
+    }
+    if (node instanceof Recursion.PreviousRows previous) {
+      return named(RecursionSql.name(previous.table()), node.getRowType().getFieldCount());
+    }
     if (node instanceof SetOp operation) {
       String keyword = " " + operation.kind.name() + (operation.all ? " ALL " : " ");
       return named(
           operation.getInputs().stream()
               .map(this::print)
-              .map(input -> "(SELECT " + String.join(", ", input.columns()) + input.body() + ")")
+              .map(Block::query)
               .collect(joining(keyword, "(", ")")),
           node.getRowType().getFieldCount());
     }
@@ -166,6 +177,14 @@ final class PlanPrinter {
                 .map(row -> "(" + String.join(", ", constants.all(row)) + ")")
                 .collect(joining(", ", "(VALUES ", ")")),
         node.getRowType().getFieldCount());
+  }
+
+  private Block recursion(Recursion recursion) {
+    Block anchor = print(recursion.getLeft());
+    Block step = print(recursion.getRight());
+    return named(
+        RecursionSql.of(recursion, anchor.query(), step.query()),
+        recursion.getRowType().getFieldCount());
   }
 
   private Block read(Read read) {

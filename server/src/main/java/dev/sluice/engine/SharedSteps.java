@@ -1,11 +1,16 @@
 package dev.sluice.engine;
 
 import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Multiset;
+import dev.sluice.plan.Read;
 import dev.sluice.sql.algebra.Plans;
+import dev.sluice.sql.algebra.Recursion;
 import dev.sluice.sql.expr.OuterRow;
 import dev.sluice.sql.expr.Subquery;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rex.RexCall;
@@ -29,11 +34,21 @@ final class SharedSteps {
         }
       }
     }
-    return nodes.stream().filter(node -> uses.count(node) > 1 && isWorthSharing(node)).toList();
+    // A recursion reads its tables in each round, but a stream can be read only once.
+    Set<RelNode> streams = new HashSet<>();
+    for (Recursion recursion : Iterables.filter(nodes, Recursion.class)) {
+      Plans.nodes(recursion.getRight()).stream()
+          .filter(node -> node instanceof Read read && read.source() instanceof Read.Streamed)
+          .forEach(streams::add);
+    }
+    return nodes.stream()
+        .filter(node -> streams.contains(node) || (uses.count(node) > 1 && isWorthSharing(node)))
+        .toList();
   }
 
   private static boolean isWorthSharing(RelNode node) {
     return Plans.nodes(node).stream().anyMatch(Aggregate.class::isInstance)
+        && !Recursion.isInside(node)
         && !Plans.hasCall(
             node,
             call ->

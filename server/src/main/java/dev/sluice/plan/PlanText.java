@@ -14,6 +14,7 @@ import dev.sluice.sql.algebra.ExpressionText;
 import dev.sluice.sql.algebra.FunctionRows;
 import dev.sluice.sql.algebra.NamedTable;
 import dev.sluice.sql.algebra.Plans;
+import dev.sluice.sql.algebra.Recursion;
 import dev.sluice.sql.algebra.ValueRows;
 import dev.sluice.sql.expr.OuterRow;
 import dev.sluice.sql.expr.Subquery;
@@ -117,6 +118,12 @@ public final class PlanText {
     }
     if (node instanceof SetOp operation) {
       return capitalize(operation.kind.lowerName) + (operation.all ? " all" : "");
+    }
+    if (node instanceof Recursion recursion) {
+      return "Recursion of " + recursion.table().name();
+    }
+    if (node instanceof Recursion.PreviousRows previous) {
+      return "Previous rows of " + previous.table().name();
     }
     if (node instanceof FunctionRows function) {
       return function.operands().stream()

@@ -14,6 +14,7 @@ import dev.sluice.plan.pushdown.Pushdown;
 import dev.sluice.scan.RowBatch;
 import dev.sluice.scan.RowReader;
 import dev.sluice.sql.algebra.NamedTable;
+import dev.sluice.sql.algebra.Recursion;
 import dev.sluice.sql.algebra.TableChange;
 import dev.sluice.sql.function.Builtins;
 import dev.sluice.sql.type.TSqlTypeFactory;
@@ -92,7 +93,8 @@ final class PlanRunner implements Evaluator {
     if (transaction == null && Placement.readsLocalTables(plan)) {
       transaction = state.joinTransaction().orElse(null);
     }
-    return pushdown(plan).map(pushdown -> pushdown.apply(plan)).orElse(plan);
+    RelNode limited = Recursion.withLimit(plan, hints.maxRecursion());
+    return pushdown(limited).map(pushdown -> pushdown.apply(limited)).orElse(limited);
   }
 
   RowReader query(RelNode plan) {

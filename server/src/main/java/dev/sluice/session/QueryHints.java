@@ -1,14 +1,17 @@
 package dev.sluice.session;
 
 import com.google.common.collect.ImmutableSet;
+import com.google.common.primitives.Ints;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
+import dev.sluice.sql.algebra.Recursion;
 import dev.sluice.sql.ast.Option;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The entries of {@code OPTION (...)}. None can change a result. */
-record QueryHints(@Nullable String label, Pushdown pushdown) {
+/** The entries of {@code OPTION (...)}. */
+record QueryHints(@Nullable String label, Pushdown pushdown, int maxRecursion) {
+  private static final int LARGEST_MAX_RECURSION = 32767;
 
   private static final ImmutableSet<String> IGNORED =
       ImmutableSet.of(
@@ -32,6 +35,7 @@ record QueryHints(@Nullable String label, Pushdown pushdown) {
   static QueryHints of(List<Option> options) {
     String label = null;
     Pushdown pushdown = Pushdown.BY_COST;
+    int maxRecursion = Recursion.DEFAULT_LIMIT;
     for (Option option : options) {
       String name = option.name().text();
       if (name.equals("LABEL") && option.form() == Option.Form.STRING) {
@@ -41,6 +45,8 @@ record QueryHints(@Nullable String label, Pushdown pushdown) {
           throw invalid(option, "EXTERNALPUSHDOWN is given twice. Keep one.");
         }
         pushdown = name.startsWith("FORCE") ? Pushdown.FORCE : Pushdown.DISABLE;
+      } else if (name.equals("MAXRECURSION")) {
+        maxRecursion = maxRecursion(option);
       } else if (!IGNORED.contains(name)) {
         throw invalid(
             option,
@@ -49,7 +55,18 @@ record QueryHints(@Nullable String label, Pushdown pushdown) {
                 : "The query hint " + name + " is not supported.");
       }
     }
-    return new QueryHints(label, pushdown);
+    return new QueryHints(label, pushdown, maxRecursion);
+  }
+
+  private static int maxRecursion(Option option) {
+    Integer rounds = option.form() == Option.Form.NUMBER ? Ints.tryParse(option.value()) : null;
+    if (rounds == null || rounds < 0 || rounds > LARGEST_MAX_RECURSION) {
+      throw invalid(
+          option,
+          "MAXRECURSION takes a number up to %s, or 0 for no limit."
+              .formatted(LARGEST_MAX_RECURSION));
+    }
+    return rounds;
   }
 
   private static SluiceException invalid(Option option, String message) {

@@ -4,6 +4,7 @@ import com.google.common.collect.Lists;
 import dev.sluice.error.SluiceException;
 import dev.sluice.plan.remote.Unsendable;
 import dev.sluice.sql.algebra.Plans;
+import dev.sluice.sql.algebra.Recursion;
 import dev.sluice.sql.expr.Comparisons;
 import dev.sluice.sql.expr.Conversions;
 import dev.sluice.sql.expr.Literals;
@@ -211,6 +212,7 @@ final class JoinKeys {
    */
   private boolean isWorthTrying(RelNode small, RemoteQuery large) {
     if (tooLarge.contains(small)
+        || Recursion.isInside(small)
         || Plans.hasCall(small, call -> call.getOperator() instanceof OuterRow.Value)) {
       return false;
     }

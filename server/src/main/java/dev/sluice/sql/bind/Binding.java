@@ -37,7 +37,8 @@ final class Binding {
   private final Set<Integer> openViews = new HashSet<>();
   private final IdentityHashMap<Object, Expansion> expanded = new IdentityHashMap<>();
   private @Nullable Target target;
-  private int outerRows;
+  private final PlanLimits planLimits = new PlanLimits();
+  private int ids;
   private int expansions;
   private int depth;
 
@@ -73,7 +74,15 @@ final class Binding {
   }
 
   OuterRow newOuterRow() {
-    return new OuterRow(++outerRows);
+    return new OuterRow(newId());
+  }
+
+  int newId() {
+    return ++ids;
+  }
+
+  PlanLimits planLimits() {
+    return planLimits;
   }
 
   /** The views whose text is being bound, by id. */
@@ -94,6 +103,13 @@ final class Binding {
     }
     countExpansion();
     return known.query();
+  }
+
+  /** Binds a CTE ahead of its uses, without counting one. */
+  void prepare(Object definition, Supplier<BoundQuery> bind) {
+    int before = expansions;
+    expand(definition, bind);
+    expansions = before;
   }
 
   private void countExpansion() {

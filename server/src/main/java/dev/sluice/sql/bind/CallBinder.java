@@ -133,9 +133,7 @@ final class CallBinder {
           "A window function cannot stand in %s. Compute it in a subquery or CTE."
               .formatted(place.clause()));
     }
-    if (!(over.operand(1) instanceof SqlWindow clause)) {
-      throw Nodes.unsupported(over.operand(1), "A named window");
-    }
+    SqlWindow clause = scope.windows().resolve(over.operand(1));
     ExpressionBinder inside =
         new ExpressionBinder(
             scope, environment, new Place("another window function", place.grouping(), false));

@@ -2,6 +2,7 @@ package dev.sluice.sql.bind;
 
 import com.google.common.collect.ImmutableMap;
 import dev.sluice.catalog.Scope;
+import dev.sluice.sql.algebra.Recursion;
 import dev.sluice.sql.expr.Keys;
 import java.util.Optional;
 import org.apache.calcite.sql.SqlWithItem;
@@ -20,8 +21,13 @@ record Environment(
     @Nullable Closure enclosing,
     ImmutableMap<String, CommonTable> commonTables) {
 
-  /** A CTE, with the environment in which it was defined. */
-  record CommonTable(SqlWithItem definition, Environment environment) {}
+  /**
+   * A CTE, with the environment in which it was defined.
+   *
+   * @param recursion not null inside the CTE's own recursive part
+   */
+  record CommonTable(
+      SqlWithItem definition, Environment environment, Recursion.@Nullable Table recursion) {}
 
   Keys keys() {
     return binding.functions().keys();
@@ -32,15 +38,23 @@ record Environment(
   }
 
   Environment with(SqlWithItem item) {
-    CommonTable table = new CommonTable(item, new Environment(binding, scope, null, commonTables));
+    return with(new CommonTable(item, new Environment(binding, scope, null, commonTables), null));
+  }
+
+  private Environment with(CommonTable table) {
     return new Environment(
         binding,
         scope,
         enclosing,
         ImmutableMap.<String, CommonTable>builder()
             .putAll(commonTables)
-            .put(Nodes.fold(item.name.getSimple()), table)
+            .put(Nodes.fold(table.definition().name.getSimple()), table)
             .buildKeepingLast());
+  }
+
+  /** Where the CTE's name means the rows of the previous round. */
+  Environment recursing(SqlWithItem item, Recursion.Table table) {
+    return with(new CommonTable(item, this, table));
   }
 
   Optional<CommonTable> commonTable(String name) {

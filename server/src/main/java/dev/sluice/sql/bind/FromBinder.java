@@ -4,14 +4,24 @@ import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
 import dev.sluice.sql.algebra.Apply;
 import dev.sluice.sql.algebra.Plans;
-import dev.sluice.sql.ast.TableOperators;
+import dev.sluice.sql.algebra.ValueRows;
 import dev.sluice.sql.expr.Literals;
+import dev.sluice.sql.expr.OuterRow;
+import dev.sluice.sql.expr.Rex;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.sql.JoinConditionType;
 import org.apache.calcite.sql.JoinType;
 import org.apache.calcite.sql.SqlCall;
@@ -32,9 +42,18 @@ final class FromBinder {
   }
 
   FromClause bind(SqlNode node) {
-    return environment
-        .binding()
-        .descend(node, () -> node instanceof SqlJoin join ? joins(join) : table(node));
+    return checked(node, () -> node instanceof SqlJoin join ? joins(join) : table(node));
+  }
+
+  private FromClause checked(SqlNode node, Supplier<FromClause> step) {
+    Binding binding = environment.binding();
+    return binding.descend(
+        node,
+        () -> {
+          FromClause clause = step.get();
+          binding.planLimits().check(clause.plan());
+          return clause;
+        });
   }
 
   private FromClause table(SqlNode node) {
@@ -58,10 +77,8 @@ final class FromBinder {
     if (TableFunctions.isCall(node)) {
       return FromClause.of(TableFunctions.bind((SqlCall) node, environment), List.of());
     }
-    boolean pivots = SqlUtil.isCallTo(node, TableOperators.PIVOT);
-    if (pivots || SqlUtil.isCallTo(node, TableOperators.UNPIVOT)) {
-      Pivots clause = new Pivots((SqlCall) node, bind(((SqlCall) node).operand(0)), environment);
-      return FromClause.of(pivots ? clause.pivot() : clause.unpivot(), List.of());
+    if (node instanceof SqlCall call && Pivots.isClause(call)) {
+      return FromClause.of(new Pivots(call, bind(call.operand(0)), environment).bind(), List.of());
     }
     throw Nodes.unsupported(node, node.getKind() + " in FROM");
   }
@@ -93,7 +110,7 @@ final class FromBinder {
         continue;
       }
       FromClause left = groups.remove(groups.size() - 1);
-      groups.add(environment.binding().descend(join.getRight(), () -> join(left, join)));
+      groups.add(checked(join.getRight(), () -> join(left, join)));
     }
     return product(groups);
   }
@@ -151,7 +168,48 @@ final class FromBinder {
     Closure closure = new Closure(new RowScope(left, environment), environment.binding());
     FromClause right = new FromBinder(environment.inside(closure)).bind(join.getRight());
     return left.join(
-        right, new Apply(left.plan(), right.plan(), closure.row(), closure.captured(), type));
+        right,
+        singleRow(right.plan())
+            .map(values -> widened(left.plan(), values, closure, right.plan()))
+            .orElseGet(
+                () ->
+                    new Apply(left.plan(), right.plan(), closure.row(), closure.captured(), type)));
+  }
+
+  /** The values of a SELECT without FROM, or of one row of VALUES. */
+  private static Optional<List<RexNode>> singleRow(RelNode plan) {
+    if (plan instanceof ValueRows values && values.rows().size() == 1) {
+      return Optional.of(values.rows().get(0));
+    }
+    return plan instanceof Project project
+            && !project.containsOver()
+            && RelOptUtil.InputFinder.bits(project.getProjects(), null).isEmpty()
+            && singleRow(project.getInput()).isPresent()
+        ? Optional.of(project.getProjects())
+        : Optional.empty();
+  }
+
+  /**
+   * Such an APPLY only names expressions. As a join, each would double the engine's planning time.
+   */
+  private static RelNode widened(
+      RelNode left, List<RexNode> values, Closure closure, RelNode right) {
+    RexShuttle overLeft =
+        new RexShuttle() {
+          @Override
+          public RexNode visitCall(RexCall call) {
+            return call.getOperator() instanceof OuterRow.Value value
+                    && value.row().equals(closure.row())
+                ? closure.captured().get(value.index())
+                : super.visitCall(call);
+          }
+        };
+    return Plans.project(
+        left,
+        Stream.concat(Rex.columns(left).stream(), overLeft.visitList(values).stream()).toList(),
+        Stream.of(left, right)
+            .flatMap(side -> side.getRowType().getFieldNames().stream())
+            .toList());
   }
 
   private static boolean isLateral(SqlNode node) {

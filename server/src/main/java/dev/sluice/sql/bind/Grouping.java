@@ -1,5 +1,7 @@
 package dev.sluice.sql.bind;
 
+import com.google.common.collect.LinkedHashMultiset;
+import com.google.common.collect.Multiset;
 import com.google.common.collect.Streams;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
@@ -40,6 +42,7 @@ final class Grouping {
   private final List<RexNode> groupKeys = new ArrayList<>();
   private final Set<RexNode> grouped = new HashSet<>();
   private final List<ImmutableBitSet> sets = new ArrayList<>();
+  private final Multiset<ImmutableBitSet> repeats = LinkedHashMultiset.create();
   private final List<Call> calls = new ArrayList<>();
 
   Grouping(RelNode input, Keys keys) {
@@ -60,11 +63,13 @@ final class Grouping {
           ImmutableBitSet.of(
               set.stream().map(value -> indexIn(groupKeys, keys.equality(value))).toList());
       if (sets.contains(columns)) {
-        throw new SluiceException(
-            ErrorCode.NOT_SUPPORTED,
-            "GROUP BY gives the same grouping set twice, which is not supported. Remove one.");
+        repeats.add(columns);
+      } else {
+        sets.add(columns);
       }
-      sets.add(columns);
+    }
+    if (!repeats.isEmpty()) {
+      groupKeys.forEach(this::rolledUpFlag);
     }
     groupingSets.stream().flatMap(List::stream).filter(this::needsSample).forEach(this::sample);
   }
@@ -82,13 +87,15 @@ final class Grouping {
       throw new SluiceException(
           ErrorCode.GROUPING, "The argument of GROUPING must be listed in GROUP BY.");
     }
-    RexNode flag =
-        aggregate(
-            SqlStdOperatorTable.GROUPING,
-            false,
-            Rex.TYPES.create(DataType.BIGINT, false),
-            List.of(keys.equality(value)));
-    return Conversions.implicit(flag, DataType.TINYINT);
+    return Conversions.implicit(rolledUpFlag(keys.equality(value)), DataType.TINYINT);
+  }
+
+  private RexNode rolledUpFlag(RexNode key) {
+    return aggregate(
+        SqlStdOperatorTable.GROUPING,
+        false,
+        Rex.TYPES.create(DataType.BIGINT, false),
+        List.of(key));
   }
 
   RelNode build() {
@@ -110,8 +117,15 @@ final class Grouping {
                     Plans.aggregateCall(
                         call.operator(), call.distinct(), operands, mayBeEmpty, rows))
             .toList();
-    return LogicalAggregate.create(
-        rows, List.of(), ImmutableBitSet.range(groupKeys.size()), ordered, aggregates);
+    RelNode groups =
+        LogicalAggregate.create(
+            rows, List.of(), ImmutableBitSet.range(groupKeys.size()), ordered, aggregates);
+    if (repeats.isEmpty()) {
+      return groups;
+    }
+    List<RexNode> flags =
+        groupKeys.stream().map(key -> above(rolledUpFlag(key), groups, RexNode::toString)).toList();
+    return RepeatedSets.copy(groups, repeats, flags, keys);
   }
 
   /**

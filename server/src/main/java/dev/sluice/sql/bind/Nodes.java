@@ -5,14 +5,14 @@ import static java.util.Objects.requireNonNull;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.Position;
 import dev.sluice.error.SluiceException;
-import java.util.ArrayDeque;
-import java.util.Deque;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.jspecify.annotations.Nullable;
@@ -61,15 +61,22 @@ final class Nodes {
     return names;
   }
 
-  /** The operands of a chain such as {@code a OR b OR c}, without a level of recursion for each. */
+  /**
+   * The operands of a chain such as {@code a OR b OR c}. The parser balances the tree of an
+   * operator that is associative, and builds EXCEPT's from the left.
+   */
   static List<SqlNode> chain(SqlCall call) {
-    Deque<SqlNode> operands = new ArrayDeque<>();
-    SqlNode rest = call;
-    while (rest instanceof SqlCall link && link.getOperator().equals(call.getOperator())) {
-      operands.addFirst(link.operand(1));
-      rest = link.operand(0);
+    List<SqlNode> operands = new ArrayList<>();
+    for (SqlNode side : call.getOperandList()) {
+      boolean continues = operands.isEmpty() || call.getKind() != SqlKind.EXCEPT;
+      if (continues
+          && side instanceof SqlCall link
+          && link.getOperator().equals(call.getOperator())) {
+        operands.addAll(chain(link));
+      } else {
+        operands.add(side);
+      }
     }
-    operands.addFirst(rest);
-    return List.copyOf(operands);
+    return operands;
   }
 }

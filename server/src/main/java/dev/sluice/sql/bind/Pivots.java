@@ -5,6 +5,7 @@ import dev.sluice.error.SluiceException;
 import dev.sluice.sql.algebra.Plans;
 import dev.sluice.sql.algebra.ValueRows;
 import dev.sluice.sql.ast.TSqlOperators;
+import dev.sluice.sql.ast.TableOperators;
 import dev.sluice.sql.expr.Comparisons;
 import dev.sluice.sql.expr.Conversions;
 import dev.sluice.sql.expr.Literals;
@@ -28,6 +29,7 @@ import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.fun.SqlCase;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
@@ -55,8 +57,17 @@ final class Pivots {
     }
   }
 
+  static boolean isClause(SqlCall call) {
+    return SqlUtil.isCallTo(call, TableOperators.PIVOT)
+        || SqlUtil.isCallTo(call, TableOperators.UNPIVOT);
+  }
+
+  BoundQuery bind() {
+    return SqlUtil.isCallTo(call, TableOperators.PIVOT) ? pivot() : unpivot();
+  }
+
   /** Groups by every column that the clause does not name. */
-  BoundQuery pivot() {
+  private BoundQuery pivot() {
     if (!(call.operand(1) instanceof SqlCall aggregate
         && aggregate.operandCount() == 1
         && aggregate.getFunctionQuantifier() == null
@@ -87,7 +98,7 @@ final class Pivots {
   }
 
   /** Gives a row for each listed column that is not NULL. */
-  BoundQuery unpivot() {
+  private BoundQuery unpivot() {
     Nodes.distinctNames(listed, "UNPIVOT");
     List<RexNode> columns = listed.stream().map(this::column).toList();
     for (int i = 1; i < columns.size(); i++) {

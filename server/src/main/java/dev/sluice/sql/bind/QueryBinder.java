@@ -19,6 +19,8 @@ import org.apache.calcite.sql.SqlWithItem;
 
 /** Binds any form of query, and hands a SELECT to {@link SelectBinder}. */
 final class QueryBinder {
+  private static final int MOST_COMMON_TABLES = 1000;
+
   private QueryBinder() {}
 
   static BoundQuery bind(SqlNode query, Environment environment) {
@@ -26,7 +28,14 @@ final class QueryBinder {
   }
 
   private static BoundQuery bind(SqlNode query, Ordering ordering, Environment environment) {
-    return environment.binding().descend(query, () -> dispatch(query, ordering, environment));
+    Binding binding = environment.binding();
+    return binding.descend(
+        query,
+        () -> {
+          BoundQuery bound = dispatch(query, ordering, environment);
+          binding.planLimits().check(bound.plan());
+          return bound;
+        });
   }
 
   private static BoundQuery dispatch(SqlNode query, Ordering ordering, Environment environment) {
@@ -56,6 +65,12 @@ final class QueryBinder {
   }
 
   static Environment define(SqlNodeList items, Environment outer) {
+    if (items.size() > MOST_COMMON_TABLES) {
+      throw Nodes.error(
+          items.get(MOST_COMMON_TABLES),
+          ErrorCode.LIMIT_EXCEEDED,
+          "WITH may define %s CTEs. Store a step in a table.".formatted(MOST_COMMON_TABLES));
+    }
     Environment environment = outer;
     Set<String> names = new HashSet<>();
     for (SqlNode node : items) {
@@ -67,6 +82,7 @@ final class QueryBinder {
             "WITH defines '%s' twice. Rename one.".formatted(item.name.getSimple()));
       }
       environment = environment.with(item);
+      CommonTables.check(environment.commonTable(item.name.getSimple()).orElseThrow());
     }
     return environment;
   }

@@ -2,22 +2,22 @@ package dev.sluice.sql.bind;
 
 import dev.sluice.error.ErrorCode;
 import dev.sluice.sql.algebra.Plans;
+import dev.sluice.sql.algebra.ValueRows;
 import dev.sluice.sql.ast.TopSelect;
 import dev.sluice.sql.expr.Arithmetic;
 import dev.sluice.sql.expr.Comparisons;
-import dev.sluice.sql.expr.Conversions;
 import dev.sluice.sql.expr.Literals;
 import dev.sluice.sql.expr.Operation;
 import dev.sluice.sql.expr.Rex;
 import dev.sluice.sql.function.WindowFunctions;
-import dev.sluice.type.DataType;
-import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexFieldCollation;
 import org.apache.calcite.rex.RexNode;
@@ -28,6 +28,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Applies ORDER BY with TOP, or with OFFSET and FETCH. It may add columns on the right. */
 final class RowLimits {
+  private record Page(
+      @Nullable RexNode offset, @Nullable RexNode fetch, boolean percent, boolean withTies) {
+    /** Whether a sort can apply it. */
+    boolean isPlain() {
+      return !percent && !withTies && !(offset instanceof RexCall) && !(fetch instanceof RexCall);
+    }
+  }
+
   private final TopSelect.@Nullable Top top;
   private final Ordering ordering;
   private final Environment environment;
@@ -51,87 +59,82 @@ final class RowLimits {
     RelNode rows = Plans.project(input, columns);
     List<RelFieldCollation> collation =
         order.entrySet().stream().map(entry -> entry.getValue().onColumn(entry.getKey())).toList();
+    Page page = page(!order.isEmpty());
+    return page.isPlain()
+        ? Plans.sort(rows, collation, constant(page.offset()), constant(page.fetch()))
+        : Plans.sort(ranked(rows, order, page), collation, null, null);
+  }
+
+  private Page page(boolean ordered) {
+    RowCounts counts = new RowCounts(environment);
+    SqlNode offset = ordering.offset();
+    SqlNode fetch = ordering.fetch();
     if (top == null) {
-      return Plans.sort(
-          rows, collation, optionalCount(ordering.offset()), optionalCount(ordering.fetch()));
+      return new Page(
+          offset == null ? null : counts.count(offset),
+          fetch == null ? null : counts.count(fetch),
+          false,
+          false);
     }
-    if (ordering.offset() != null || ordering.fetch() != null) {
+    if (offset != null || fetch != null) {
       throw Nodes.error(
           top.count(),
           ErrorCode.INVALID_QUERY,
           "TOP cannot stand beside OFFSET, FETCH or LIMIT. Use one of them.");
     }
-    if (top.percent() || top.withTies()) {
-      return Plans.sort(ranked(rows, order, top), collation, null, null);
+    if (top.withTies() && !ordered) {
+      throw Nodes.error(
+          top.count(), ErrorCode.INVALID_QUERY, "TOP ... WITH TIES needs an ORDER BY.");
     }
-    return Plans.sort(rows, collation, null, count(top.count()));
+    RexNode count = top.percent() ? counts.percentage(top.count()) : counts.count(top.count());
+    return new Page(null, count, top.percent(), top.withTies());
   }
 
-  /** Keeps the rows whose number, or with ties whose rank, is within the count. */
-  private RelNode ranked(RelNode rows, Map<Integer, SortKey> order, TopSelect.Top clause) {
-    if (clause.withTies() && order.isEmpty()) {
-      throw Nodes.error(
-          clause.count(), ErrorCode.INVALID_QUERY, "TOP ... WITH TIES needs an ORDER BY.");
-    }
+  /** Keeps the rows whose number, or with ties whose rank, is within the page. */
+  private RelNode ranked(RelNode rows, Map<Integer, SortKey> order, Page page) {
     List<RexFieldCollation> keys =
         order.entrySet().stream()
             .map(entry -> entry.getValue().onValue(Rex.column(rows, entry.getKey())))
             .toList();
     List<RexNode> columns = new ArrayList<>(Rex.columns(rows));
+    int rank = columns.size();
     columns.add(
         Windows.overAllRows(
-            clause.withTies() ? WindowFunctions.RANK : WindowFunctions.ROW_NUMBER, keys));
-    if (clause.percent()) {
+            page.withTies() ? WindowFunctions.RANK : WindowFunctions.ROW_NUMBER, keys));
+    if (page.percent()) {
       columns.add(Windows.overAllRows(SqlStdOperatorTable.COUNT, List.of()));
     }
-    RelNode numbered = Plans.project(rows, columns);
-    RexNode before =
+    // In a row of their own, the counts are evaluated once.
+    RelNode counts =
+        Plans.project(
+            ValueRows.oneRow(rows.getCluster()),
+            List.of(
+                Objects.requireNonNullElse(page.offset(), Literals.of(0L)),
+                Objects.requireNonNullElse(page.fetch(), Literals.of(Long.MAX_VALUE))),
+            List.of("offset", "fetch"));
+    RelNode numbered =
+        Plans.join(Plans.project(rows, columns), counts, Literals.of(true), JoinRelType.INNER);
+    RexNode place =
         Arithmetic.apply(
-            Operation.SUBTRACT,
-            Rex.column(numbered, rows.getRowType().getFieldCount()),
-            Literals.of(1));
-    RexNode wanted =
-        clause.percent()
-            ? Arithmetic.apply(
-                Operation.MULTIPLY,
-                Rex.column(numbered, columns.size() - 1),
-                Literals.of(share(clause.count())))
-            : Literals.of(count(clause.count()));
+            Operation.SUBTRACT, Rex.column(numbered, rank), Rex.column(numbered, columns.size()));
+    RexNode before = Arithmetic.apply(Operation.SUBTRACT, place, Literals.of(1));
+    RexNode wanted = Rex.column(numbered, columns.size() + 1);
+    Comparisons comparisons = new Comparisons(environment.keys());
+    RexNode withinCount =
+        page.percent()
+            ? comparisons.compare(
+                SqlKind.LESS_THAN,
+                Arithmetic.apply(Operation.MULTIPLY, before, Literals.of(100)),
+                Arithmetic.apply(Operation.MULTIPLY, Rex.column(numbered, rank + 1), wanted))
+            : comparisons.compare(SqlKind.LESS_THAN, before, wanted);
     return Plans.filter(
-        numbered, new Comparisons(environment.keys()).compare(SqlKind.LESS_THAN, before, wanted));
+        numbered,
+        Rex.and(
+            List.of(
+                comparisons.compare(SqlKind.GREATER_THAN, place, Literals.of(0)), withinCount)));
   }
 
-  private BigDecimal share(SqlNode node) {
-    BigDecimal percent = constant(node, DataType.decimal(15, 12));
-    if (percent.compareTo(BigDecimal.valueOf(100)) > 0) {
-      throw Nodes.error(
-          node, ErrorCode.INVALID_ARGUMENT, "A percentage must lie between 0 and 100.");
-    }
-    return percent.movePointLeft(2);
-  }
-
-  private @Nullable Long optionalCount(@Nullable SqlNode node) {
-    return node == null ? null : count(node);
-  }
-
-  private long count(SqlNode node) {
-    return constant(node, DataType.BIGINT).longValueExact();
-  }
-
-  private BigDecimal constant(SqlNode node, DataType type) {
-    RexNode value =
-        ExpressionBinder.plain(RowScope.empty(environment), environment, "a row count").bind(node);
-    RexNode converted = Conversions.implicit(value, type);
-    if (Rex.isUntyped(value) && value instanceof RexCall) {
-      return BigDecimal.ZERO; // A parameter, while the statement is only described.
-    }
-    return Literals.exactNumber(converted)
-        .filter(number -> number.signum() >= 0)
-        .orElseThrow(
-            () ->
-                Nodes.error(
-                    node,
-                    ErrorCode.INVALID_ARGUMENT,
-                    "A row count must be a whole number from 0 up, as a constant or a parameter."));
+  private static @Nullable Long constant(@Nullable RexNode count) {
+    return count == null ? null : Plans.count(count);
   }
 }

@@ -25,8 +25,14 @@ final class RowScope {
   private final List<Field> fields = new ArrayList<>();
   private final ListMultimap<String, Field> byName = ArrayListMultimap.create();
   private final @Nullable Closure enclosing;
+  private final NamedWindows windows;
 
   RowScope(FromClause from, Environment environment) {
+    this(from, environment, new NamedWindows(List.of()));
+  }
+
+  RowScope(FromClause from, Environment environment, NamedWindows windows) {
+    this.windows = windows;
     this.tables = from.tables();
     this.enclosing = environment.enclosing();
     for (FromClause.Table table : tables) {
@@ -42,6 +48,10 @@ final class RowScope {
   static RowScope empty(Environment environment) {
     return new RowScope(
         new FromClause(ValueRows.oneRow(environment.binding().cluster()), List.of()), environment);
+  }
+
+  NamedWindows windows() {
+    return windows;
   }
 
   RexNode resolve(List<String> name) {

@@ -64,10 +64,6 @@ final class SelectBinder {
   }
 
   BoundQuery bind() {
-    if (select.getQualify() != null || !select.getWindowList().isEmpty()) {
-      throw Nodes.unsupported(
-          select, select.getQualify() != null ? "QUALIFY" : "The WINDOW clause");
-    }
     SqlNode from = select.getFrom();
     return bind(
         from == null
@@ -76,7 +72,7 @@ final class SelectBinder {
   }
 
   private BoundQuery bind(FromClause from) {
-    RowScope scope = new RowScope(from, environment);
+    RowScope scope = new RowScope(from, environment, new NamedWindows(select.getWindowList()));
     SqlNode where = select.getWhere();
     RelNode rows =
         where == null

@@ -31,8 +31,12 @@ final class SetOperations {
     if (operator.isAll() && call.getKind() != SqlKind.UNION) {
       throw Nodes.unsupported(call, operator.getName());
     }
+    return bind(operator, Nodes.chain(call), environment);
+  }
+
+  static BoundQuery bind(SqlSetOperator operator, List<SqlNode> sides, Environment environment) {
     List<BoundQuery> queries = new ArrayList<>();
-    for (SqlNode node : Nodes.chain(call)) {
+    for (SqlNode node : sides) {
       BoundQuery query = QueryBinder.bind(node, environment);
       if (!queries.isEmpty() && query.outputs().size() != queries.get(0).outputs().size()) {
         throw Nodes.error(
@@ -53,13 +57,13 @@ final class SetOperations {
                 (query, row) -> Plans.project(query.plan(), row))
             .toList();
     RelNode plan;
-    if (call.getKind() == SqlKind.UNION) {
+    if (operator.getKind() == SqlKind.UNION) {
       plan =
           operator.isAll()
               ? Plans.unionAll(inputs)
               : distinct(Plans.unionAll(inputs), environment.keys());
     } else {
-      plan = compare(inputs, call.getKind() == SqlKind.INTERSECT, environment);
+      plan = compare(inputs, operator.getKind() == SqlKind.INTERSECT, environment);
     }
     return new BoundQuery(
         plan,

@@ -28,20 +28,15 @@ import java.util.Optional;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.logical.LogicalTableScan;
 import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
-import org.apache.calcite.sql.SqlJoin;
-import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlNodeList;
-import org.apache.calcite.sql.SqlSelect;
-import org.apache.calcite.sql.SqlUtil;
-import org.apache.calcite.sql.SqlWithItem;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
 /** Resolves a name in FROM: to a CTE, a system view, a table or a view. */
 final class TableBinder {
+  private static final int MOST_VIEW_LEVELS = 32;
+
   private final Environment environment;
   private final Catalog catalog;
 
@@ -58,7 +53,7 @@ final class TableBinder {
     Optional<Environment.CommonTable> common =
         parts.size() == 1 ? environment.commonTable(parts.get(0)) : Optional.empty();
     if (common.isPresent()) {
-      return FromClause.of(commonTable(common.get()), parts);
+      return FromClause.of(CommonTables.use(common.get()), parts);
     }
     SqlParserPos position = identifier.getParserPosition();
     ObjectName name =
@@ -82,41 +77,6 @@ final class TableBinder {
 
   private static @Nullable String part(List<String> parts, int fromEnd) {
     return parts.size() < fromEnd ? null : Strings.emptyToNull(parts.get(parts.size() - fromEnd));
-  }
-
-  private BoundQuery commonTable(Environment.CommonTable table) {
-    SqlWithItem item = table.definition();
-    if (mentions(item.query, item.name.getSimple())
-        && table.environment().commonTable(item.name.getSimple()).isEmpty()) {
-      throw Nodes.unsupported(item.name, "A CTE that refers to itself");
-    }
-    BoundQuery query =
-        environment.binding().expand(item, () -> QueryBinder.bind(item.query, table.environment()));
-    return item.columnList == null
-        ? query
-        : query.renamed(Nodes.simpleNames(item.columnList), item.name.getSimple());
-  }
-
-  /** Whether a FROM clause anywhere in the node has this one-part name. */
-  private static boolean mentions(@Nullable SqlNode node, String table) {
-    if (node instanceof SqlSelect select && names(select.getFrom(), table)) {
-      return true;
-    }
-    List<? extends @Nullable SqlNode> children =
-        node instanceof SqlCall call
-            ? call.getOperandList()
-            : node instanceof SqlNodeList list ? list : List.of();
-    return children.stream().anyMatch(child -> mentions(child, table));
-  }
-
-  private static boolean names(@Nullable SqlNode from, String table) {
-    if (from instanceof SqlJoin join) {
-      return names(join.getLeft(), table) || names(join.getRight(), table);
-    }
-    SqlNode source = from == null ? null : SqlUtil.stripAs(from);
-    return source instanceof SqlIdentifier name
-        && name.isSimple()
-        && name.getSimple().equalsIgnoreCase(table);
   }
 
   private Optional<FromClause> systemView(ObjectName name) {
@@ -189,6 +149,12 @@ final class TableBinder {
       throw new SluiceException(ErrorCode.INVALID_QUERY, "It refers to itself.");
     }
     try {
+      if (binding.openViews().size() > MOST_VIEW_LEVELS) {
+        throw new SluiceException(
+            ErrorCode.LIMIT_EXCEEDED,
+            "Views are nested more than %s deep. Store a step in a table."
+                .formatted(MOST_VIEW_LEVELS));
+      }
       Environment inside = new Environment(binding, home, null, ImmutableMap.of());
       return definedColumns(
           view,

@@ -30,8 +30,8 @@ final class Windows implements Accumulator {
   private final boolean ignoresNulls;
 
   Windows(SqlWindow window, WrittenCall call, ExpressionBinder expressions, Keys keys) {
-    if (window.getRefName() != null || !SqlWindow.isExcludeNoOthers(window.getExclude())) {
-      throw Nodes.unsupported(window, window.getRefName() != null ? "A named window" : "EXCLUDE");
+    if (!SqlWindow.isExcludeNoOthers(window.getExclude())) {
+      throw Nodes.unsupported(window, "EXCLUDE");
     }
     distinct = call.isDistinct();
     ignoresNulls = call.ignoresNulls();
