@@ -64,6 +64,13 @@ class QueryLimitsTest {
   }
 
   @Test
+  void correlatedSubqueries() throws SQLException {
+    String subquery = " + (SELECT MAX(n) FROM t WHERE n <= a.n + %s)";
+    assertThat(gateway.rows("SELECT 0" + chain(12, subquery) + " FROM t a")).containsExactly("12");
+    assertRefused("SELECT 0" + chain(21, subquery) + " FROM t a", "correlated subqueries");
+  }
+
+  @Test
   void commonTablesCountAsIfWrittenOut() {
     assertRefused(
         "WITH c0 AS (SELECT n FROM t)"

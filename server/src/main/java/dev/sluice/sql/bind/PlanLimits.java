@@ -5,7 +5,9 @@ import dev.sluice.error.SluiceException;
 import dev.sluice.sql.algebra.Apply;
 import dev.sluice.sql.algebra.Plans;
 import dev.sluice.sql.expr.Subquery;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
+import java.util.Set;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
@@ -29,7 +31,7 @@ final class PlanLimits {
    * @param subqueryLevels the longest chain of subqueries and right sides of APPLY within each
    *     other
    * @param joinedTables the tables whose order of joining the engine chooses together
-   * @param applies the longest chain of APPLY steps that each read the next
+   * @param applies the longest chain of APPLY steps and correlated subqueries over the same rows
    */
   private record Size(int steps, int subqueryLevels, int joinedTables, int applies) {}
 
@@ -48,7 +50,10 @@ final class PlanLimits {
           size.subqueryLevels(),
           MOST_SUBQUERY_LEVELS,
           "nests subqueries and APPLY more than %s deep");
-      require(size.applies(), MOST_APPLIES, "has a chain of more than %s APPLY operators");
+      require(
+          size.applies(),
+          MOST_APPLIES,
+          "has a chain of more than %s APPLY operators and correlated subqueries");
       require(size.steps(), MOST_STEPS, "has a chain of more than %s steps");
       sizes.put(node, size);
     }
@@ -68,11 +73,15 @@ final class PlanLimits {
       applies = Math.max(applies, size.applies());
       tables += size.joinedTables();
     }
+    Set<Subquery> correlated = new HashSet<>();
     for (RexCall call : Plans.calls(node)) {
       if (call.getOperator() instanceof Subquery subquery) {
         Size size = size(subquery.query());
         steps = Math.max(steps, size.steps());
         levels = Math.max(levels, size.subqueryLevels() + 1);
+        if (call.getOperands().size() > (subquery.form() == Subquery.Form.ANY ? 1 : 0)) {
+          correlated.add(subquery);
+        }
       }
     }
     boolean joinsOn =
@@ -84,7 +93,7 @@ final class PlanLimits {
         steps + 1,
         levels,
         joinsOn ? Math.max(tables, 1) : 1,
-        applies + (node instanceof Apply ? 1 : 0));
+        applies + correlated.size() + (node instanceof Apply ? 1 : 0));
   }
 
   private static void require(int measure, int limit, String problem) {
