@@ -36,6 +36,12 @@ final class GatewayOptions {
   long memoryBytes;
 
   @Option(
+      names = "--threads",
+      paramLabel = "N",
+      description = "The most threads for one query. Default: one for each processor.")
+  int threads;
+
+  @Option(
       names = "--plugins",
       paramLabel = "DIR",
       description = "The jars of further JDBC drivers. Default: plugins in the data folder.")
@@ -45,7 +51,7 @@ final class GatewayOptions {
     return GatewaySettings.of(dataFolder.toAbsolutePath().normalize())
         .withEndpoints(Map.copyOf(endpoints))
         .withPluginFolder(pluginFolder)
-        .withLimits(cacheBytes, memoryBytes);
+        .withLimits(cacheBytes, new GatewaySettings.EngineLimits(memoryBytes, threads));
   }
 
   /** Where a gateway writes the password that it generates. */

@@ -23,9 +23,10 @@ public final class Engine implements AutoCloseable {
    * How the engine is confined.
    *
    * @param readable the folders that it may read files from
+   * @param threads 0 leaves the number to the engine
    */
   public record Settings(
-      Path databaseFile, Path spillFolder, List<Path> readable, long memoryBytes) {}
+      Path databaseFile, Path spillFolder, List<Path> readable, long memoryBytes, int threads) {}
 
   private Engine(DuckDBConnection root) {
     this.root = root;
@@ -41,6 +42,9 @@ public final class Engine implements AutoCloseable {
     Properties properties = new Properties();
     properties.setProperty("autoinstall_known_extensions", "false");
     properties.setProperty("autoload_known_extensions", "false");
+    if (settings.threads() > 0) {
+      properties.setProperty("threads", Integer.toString(settings.threads()));
+    }
     try {
       Engine engine =
           new Engine(

@@ -85,7 +85,8 @@ public final class Gateway implements AutoCloseable {
                 folder.database(),
                 folder.spill().resolve("engine"),
                 readable,
-                engineMemory(settings)));
+                engineMemory(settings),
+                settings.engineLimits().threads()));
     stops.push(engine::close);
     Transactions transactions = new Transactions(engine, clock, folder.spill());
     Logins logins;
@@ -144,8 +145,8 @@ public final class Gateway implements AutoCloseable {
   }
 
   private static long engineMemory(GatewaySettings settings) {
-    return settings.engineMemoryBytes() > 0
-        ? settings.engineMemoryBytes()
+    return settings.engineLimits().memoryBytes() > 0
+        ? settings.engineLimits().memoryBytes()
         : ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize() / 2;
   }
 }

@@ -13,7 +13,6 @@ import org.jspecify.annotations.Nullable;
  * @param allowedDirectories where {@code file:} and {@code sqlite:} sources may point
  * @param endpoints storage hosts to reach somewhere else
  * @param adminPassword used at the first start only; null to generate one
- * @param engineMemoryBytes 0 for half of the machine's memory
  * @param pluginFolder holds jars of JDBC drivers; null for {@code plugins} in the data folder
  */
 public record GatewaySettings(
@@ -24,12 +23,20 @@ public record GatewaySettings(
     Map<String, URI> endpoints,
     @Nullable String adminPassword,
     long cacheBytes,
-    long engineMemoryBytes,
+    EngineLimits engineLimits,
     @Nullable Path pluginFolder) {
 
   public static final String DEFAULT_HOST = "127.0.0.1";
   public static final int DEFAULT_PORT = 8765;
   public static final long DEFAULT_CACHE_BYTES = 10L << 30;
+
+  /**
+   * What the query engine may use.
+   *
+   * @param memoryBytes 0 for half of the machine's memory
+   * @param threads for one query; 0 for one on each processor
+   */
+  public record EngineLimits(long memoryBytes, int threads) {}
 
   public static GatewaySettings of(Path dataFolder) {
     return new GatewaySettings(
@@ -40,7 +47,7 @@ public record GatewaySettings(
         Map.of(),
         null,
         DEFAULT_CACHE_BYTES,
-        0,
+        new EngineLimits(0, 0),
         null);
   }
 
@@ -53,7 +60,7 @@ public record GatewaySettings(
         endpoints,
         adminPassword,
         cacheBytes,
-        engineMemoryBytes,
+        engineLimits,
         pluginFolder);
   }
 
@@ -66,7 +73,7 @@ public record GatewaySettings(
         endpoints,
         adminPassword,
         cacheBytes,
-        engineMemoryBytes,
+        engineLimits,
         pluginFolder);
   }
 
@@ -79,7 +86,7 @@ public record GatewaySettings(
         newEndpoints,
         adminPassword,
         cacheBytes,
-        engineMemoryBytes,
+        engineLimits,
         pluginFolder);
   }
 
@@ -92,11 +99,11 @@ public record GatewaySettings(
         endpoints,
         password,
         cacheBytes,
-        engineMemoryBytes,
+        engineLimits,
         pluginFolder);
   }
 
-  public GatewaySettings withLimits(long newCacheBytes, long newEngineMemoryBytes) {
+  public GatewaySettings withLimits(long newCacheBytes, EngineLimits newEngineLimits) {
     return new GatewaySettings(
         dataFolder,
         host,
@@ -105,7 +112,7 @@ public record GatewaySettings(
         endpoints,
         adminPassword,
         newCacheBytes,
-        newEngineMemoryBytes,
+        newEngineLimits,
         pluginFolder);
   }
 
@@ -118,7 +125,7 @@ public record GatewaySettings(
         endpoints,
         adminPassword,
         cacheBytes,
-        engineMemoryBytes,
+        engineLimits,
         folder);
   }
 

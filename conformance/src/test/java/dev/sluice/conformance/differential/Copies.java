@@ -2,6 +2,7 @@ package dev.sluice.conformance.differential;
 
 import dev.sluice.conformance.federation.Sources;
 import dev.sluice.database.Product;
+import dev.sluice.gateway.GatewaySettings;
 import dev.sluice.testing.DatabaseServer;
 import dev.sluice.testing.Sql;
 import dev.sluice.testing.TestGateway;
@@ -33,7 +34,11 @@ final class Copies implements AutoCloseable {
   /** Over servers that {@link #fill} has filled from the same seed. */
   Copies(DatabaseServer postgres, DatabaseServer mariaDb, long seed, Collation collation)
       throws IOException, SQLException {
-    this.gateway = TestGateway.start();
+    // On tables this small, a query's threads would only wait for each other.
+    this.gateway =
+        TestGateway.start(
+            settings ->
+                settings.withLimits(settings.cacheBytes(), new GatewaySettings.EngineLimits(0, 1)));
     this.collation = collation;
     gateway.execute("CREATE DATABASE " + DATABASE + " COLLATE " + collation.name());
     Path sqlite = gateway.lake().resolve("awkward.db");
