@@ -46,7 +46,7 @@ public final class DateFormats {
   public static @Nullable String time(LocalTime time, String pattern, Culture culture) {
     OffsetDateTime moment = time.atDate(LocalDate.EPOCH).atOffset(ZoneOffset.UTC);
     String point = "'" + culture.point() + "'";
-    boolean whole = time.getNano() == 0;
+    boolean whole = time.equals(time.withNano(0));
     return switch (pattern) {
       case "", "c", "t", "T" ->
           custom(moment, false, whole ? "HH:mm:ss" : "HH:mm:ss.fffffff", culture);
