@@ -123,7 +123,9 @@ record Numbers(Grammar grammar, Dice dice) {
             "ROUND(%s, 2)",
             "ROUND(%s, 1, 1)",
             "ROUND(%s, -1)");
-    return unary(form, number, number.kind().with(Kind.INT), number.bound() + 10);
+    // ROUND keeps a decimal's type, so 9.99 needs the digit that adding 0 gives it.
+    String roomy = number.kind() == Kind.DECIMAL ? form.replace("ROUND(%s", "ROUND(%s + 0") : form;
+    return unary(roomy, number, number.kind().with(Kind.INT), number.bound() + 10);
   }
 
   private Numeric function(Numeric number) {
