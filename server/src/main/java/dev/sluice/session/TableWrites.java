@@ -51,7 +51,7 @@ final class TableWrites {
     TableChange change;
     do {
       change = binder().bind(statement);
-    } while (!transaction.claim(change.table(), Access.of(change), run::checkCancelled));
+    } while (!transaction.claim(change.table(), access(statement, change), run::checkCancelled));
     RowWriter.Outcome outcome = runner(ChangeBinder.hints(statement)).write(transaction, change);
     if (outcome.identity() != null) {
       state.identities().inserted(outcome.identity());
@@ -114,6 +114,13 @@ final class TableWrites {
       table = binder().table(name);
     } while (!transaction.claim(table, Access.RESTRUCTURE, run::checkCancelled));
     return table;
+  }
+
+  /** Even a MERGE that only inserts must see the rows of the one before it. */
+  private static Access access(Statement statement, TableChange change) {
+    return statement instanceof Statement.Insert && change.table().rules().enforcedKeys().isEmpty()
+        ? Access.APPEND
+        : Access.MODIFY;
   }
 
   private static boolean takesDefault(Column added, Alteration alteration) {

@@ -115,14 +115,14 @@ class ConcurrentWritersTest {
 
   @Test
   void statementsTakeTurnsAndLoseNothing() throws Exception {
+    String addKey =
+        "MERGE t USING (SELECT 2 AS id) s ON t.id = s.id WHEN NOT MATCHED THEN INSERT VALUES (2, NULL);";
     List<Callable<Object>> writers =
         List.of(
             repeatedly("UPDATE t SET n += 1"),
             repeatedly("BEGIN TRAN UPDATE t SET n += 1 INSERT heap (n) VALUES (0) COMMIT"),
-            repeatedly(
-                "MERGE t USING (SELECT 2 AS id) s ON t.id = s.id WHEN NOT MATCHED THEN INSERT VALUES (2, NULL);"),
-            repeatedly(
-                "MERGE t USING (SELECT 2 AS id) s ON t.id = s.id WHEN NOT MATCHED THEN INSERT VALUES (2, NULL);"));
+            repeatedly(addKey),
+            repeatedly(addKey));
     runTogether(writers);
     assertThat(Sql.rows(first, "SELECT * FROM t ORDER BY id")).containsExactly("1|20", "2|NULL");
   }

@@ -50,6 +50,8 @@ class CrashTest {
             .isIn(numbers(acknowledged), numbers(acknowledged + 1));
         assertThat(Sql.rows(connection, "SELECT name FROM sys.database_scoped_credentials"))
             .containsExactly("lake_key");
+        assertThatThrownBy(() -> Sql.rows(connection, "SELECT * FROM #scratch"))
+            .hasMessageContaining("Invalid object name");
       }
       server.stop();
       assertThat(server.log()).contains("Sluice has stopped.");
@@ -67,6 +69,7 @@ class CrashTest {
         credential,
         "CREATE SCHEMA shop",
         "CREATE TABLE shop.events (n int)",
+        "SELECT 1 AS n INTO #scratch",
         "CREATE VIEW shop.recent AS SELECT n FROM shop.events");
     // A failure is the likeliest thing to be logged.
     assertThatThrownBy(() -> Sql.execute(connection, credential))

@@ -14,7 +14,6 @@ import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 
@@ -69,8 +68,8 @@ final class Binding {
   }
 
   /** The table that the statement changes, if this is where FROM mentions it. */
-  Optional<Target> targetAt(SqlIdentifier name) {
-    return Optional.ofNullable(target).filter(changed -> changed.isAt(name));
+  Optional<Target> targetAt(SqlNode node) {
+    return Optional.ofNullable(target).filter(changed -> changed.isAt(node));
   }
 
   OuterRow newOuterRow() {

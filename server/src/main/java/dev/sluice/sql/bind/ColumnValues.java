@@ -2,23 +2,21 @@ package dev.sluice.sql.bind;
 
 import dev.sluice.catalog.LocalTable;
 import dev.sluice.error.ErrorCode;
-import dev.sluice.sql.ast.Identifier;
 import dev.sluice.sql.ast.Modification;
 import dev.sluice.sql.expr.Conversions;
 import dev.sluice.sql.expr.Literals;
 import dev.sluice.sql.parse.TSqlParser;
-import dev.sluice.sql.parse.support.Errors;
 import dev.sluice.type.Column;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.ToIntFunction;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlSelect;
-import org.apache.calcite.util.Util;
 
 /** Works out the values that a statement stores in a table's columns. */
 final class ColumnValues {
@@ -67,21 +65,12 @@ final class ColumnValues {
   /** The values of a SET clause, by the place of their column. */
   Map<Integer, RexNode> assigned(
       List<Modification.Assignment> assignments,
-      FromClause.Table target,
+      ToIntFunction<SqlIdentifier> places,
       ExpressionBinder expressions) {
     Map<Integer, RexNode> values = new TreeMap<>();
     for (Modification.Assignment assignment : assignments) {
       SqlIdentifier name = assignment.column();
-      List<String> qualifier = Util.skipLast(name.names);
-      if (!target.isCalled(qualifier) && !Util.last(qualifier).equalsIgnoreCase(table.name())) {
-        throw Nodes.error(
-            name,
-            ErrorCode.COLUMN_NOT_FOUND,
-            "SET takes columns of %s only, not %s.".formatted(table.name(), name));
-      }
-      int index =
-          table.indexOf(
-              new Identifier(Util.last(name.names), Errors.position(name.getParserPosition())));
+      int index = places.applyAsInt(name);
       Column column = table.columns().get(index);
       if (table.rules().isIdentity(column)) {
         throw Nodes.error(

@@ -57,13 +57,12 @@ final class FromBinder {
   }
 
   private FromClause table(SqlNode node) {
+    Optional<Target> target = environment.binding().targetAt(node);
+    if (target.isPresent()) {
+      return target.get().clause();
+    }
     if (node instanceof SqlIdentifier name) {
-      FromClause table = new TableBinder(environment).bind(name);
-      return environment
-          .binding()
-          .targetAt(name)
-          .map(target -> target.withRowId(table, environment))
-          .orElse(table);
+      return new TableBinder(environment).bind(name);
     }
     if (node.getKind() == SqlKind.AS) {
       return aliased((SqlCall) node);

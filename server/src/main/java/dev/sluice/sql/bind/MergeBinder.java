@@ -10,6 +10,7 @@ import dev.sluice.sql.expr.Comparisons;
 import dev.sluice.sql.expr.Literals;
 import dev.sluice.sql.expr.Rex;
 import dev.sluice.sql.parse.support.Calls;
+import dev.sluice.sql.parse.support.Names;
 import dev.sluice.type.DataType;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -47,8 +48,13 @@ final class MergeBinder {
       Modification.Merge merge, Environment environment, Predicate<LocalTable> identityInsert) {
     this.merge = merge;
     this.environment = environment;
-    this.target = Target.at(merge.head().target(), environment);
-    this.identityInsert = identityInsert.test(target.table());
+    SqlIdentifier name = merge.head().target();
+    if (name.isSimple() && environment.commonTable(name.getSimple()).isPresent()) {
+      throw Nodes.unsupported(name, "MERGE into a CTE");
+    }
+    this.identityInsert = identityInsert.test(Target.table(Names.object(name), environment));
+    this.target = Target.at(name, environment);
+
     this.source = marked(new FromBinder(environment).bind(merge.source()));
     this.joined = join();
   }
@@ -97,11 +103,11 @@ final class MergeBinder {
   }
 
   private FromClause join() {
+    SqlIdentifier name = merge.head().target();
     SqlIdentifier alias = merge.alias();
     FromClause table =
         new FromBinder(environment)
-            .bind(
-                alias == null ? target.mention() : Calls.alias(target.mention(), alias, List.of()));
+            .bind(alias == null ? name : Calls.alias(name, alias, List.of()));
     FromClause pairs =
         source.join(
             table, Plans.join(source.plan(), table.plan(), Literals.of(true), JoinRelType.INNER));
@@ -166,7 +172,10 @@ final class MergeBinder {
     } else {
       Map<Integer, RexNode> assigned =
           new ColumnValues(table, environment)
-              .assigned(clause.assignments(), target.in(joined), expressions(clause));
+              .assigned(
+                  clause.assignments(),
+                  name -> target.columnIndex(name, joined),
+                  expressions(clause));
       assigned.forEach(values::set);
       updatedColumns.addAll(assigned.keySet());
     }

@@ -8,41 +8,70 @@ import dev.sluice.catalog.View;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
 import dev.sluice.sql.algebra.NamedTable;
+import dev.sluice.sql.algebra.Plans;
 import dev.sluice.sql.ast.ObjectName;
 import dev.sluice.sql.expr.Rex;
-import dev.sluice.sql.parse.support.Names;
 import dev.sluice.type.Column;
 import dev.sluice.type.DataType;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rel.core.TableScan;
 import org.apache.calcite.rel.logical.LogicalTableScan;
+import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.util.Util;
 
 /**
- * The table that a statement changes, at its one mention in a FROM clause. There it has one more
- * column, without a name: the engine's id of the row.
+ * The table that a statement changes, at its one mention in a FROM clause: by name, or through a
+ * view, CTE or derived table that reads just it. There, columns without names follow those that a
+ * query would see: the table's own, and last the engine's id of the row.
  */
-record Target(LocalTable table, SqlIdentifier mention, BoundQuery.Output rowId) {
-  static Target at(SqlIdentifier mention, Environment environment) {
-    if (mention.isSimple() && environment.commonTable(mention.getSimple()).isPresent()) {
-      throw Nodes.error(
-          mention,
-          ErrorCode.NOT_SUPPORTED,
-          "Changing rows through a CTE is not supported. Name the table, and join it to %s."
-              .formatted(mention));
-    }
-    LocalTable table = table(Names.object(mention), environment);
-    Target target = new Target(table, mention, new BoundQuery.Output("", null));
+final class Target {
+  private static final String SYSTEM_VIEW = "System views cannot be changed.";
+
+  /**
+   * A plan with the table's columns and the row's id added on the right.
+   *
+   * @param sources for each of the plan's own columns, the place of the table's column that it is,
+   *     or -1
+   */
+  private record Carried(LocalTable table, RelNode plan, List<Integer> sources) {}
+
+  private final SqlNode mention;
+  private final Carried carried;
+  private final FromClause clause;
+  private final BoundQuery.Output rowId = new BoundQuery.Output("", null);
+
+  private Target(SqlNode mention, Environment environment) {
+    this.mention = mention;
+    FromClause plain = new FromBinder(environment).bind(mention);
+    carried = carry(plain.plan(), environment);
+    FromClause.Table named = plain.tables().get(0);
+    List<BoundQuery.Output> outputs = new ArrayList<>(named.columns());
+    outputs.addAll(Collections.nCopies(table().columns().size(), new BoundQuery.Output("", null)));
+    outputs.add(rowId);
+    clause = FromClause.of(new BoundQuery(carried.plan(), outputs), named.name());
+  }
+
+  /** Binds the mention, so that binding the FROM clause around it finds it done. */
+  static Target at(SqlNode mention, Environment environment) {
+    Target target = new Target(mention, environment);
     environment.binding().changing(target);
     return target;
   }
 
+  /** For statements that work on nothing but a table. */
   static LocalTable table(ObjectName name, Environment environment) {
     if (name.schema() != null && Schema.isReserved(name.schema())) {
-      throw new SluiceException(ErrorCode.PERMISSION_DENIED, "System views cannot be changed.")
-          .at(name.position());
+      throw new SluiceException(ErrorCode.PERMISSION_DENIED, SYSTEM_VIEW).at(name.position());
     }
     Relation relation =
         environment
@@ -53,11 +82,7 @@ record Target(LocalTable table, SqlIdentifier mention, BoundQuery.Output rowId) 
     if (relation instanceof LocalTable table) {
       return table;
     }
-    throw new SluiceException(
-            ErrorCode.NOT_SUPPORTED,
-            "%s is %s, and this statement works on local tables only."
-                .formatted(name, relation instanceof View ? "a view" : "an external table"))
-        .at(name.position());
+    throw notLocal(name.toString(), relation).at(name.position());
   }
 
   /** A table under its bare name. A column beyond its own is the row's id. */
@@ -77,15 +102,41 @@ record Target(LocalTable table, SqlIdentifier mention, BoundQuery.Output rowId) 
         List.of(table.name()));
   }
 
-  /** Adds the row's id to the table as a query would see it. */
-  FromClause withRowId(FromClause plain, Environment environment) {
-    List<Column> columns = new ArrayList<>(table.columns());
-    columns.add(new Column("$row", DataType.BIGINT, false));
-    FromClause.Table named = plain.tables().get(0);
-    List<BoundQuery.Output> outputs = new ArrayList<>(named.columns());
-    outputs.add(rowId);
-    return FromClause.of(
-        new BoundQuery(read(table, columns, environment).plan(), outputs), named.name());
+  LocalTable table() {
+    return carried.table();
+  }
+
+  FromClause clause() {
+    return clause;
+  }
+
+  /** The place in the table of the column that SET names. */
+  int columnIndex(SqlIdentifier name, FromClause from) {
+    FromClause.Table exposed = in(from);
+    List<String> qualifier = Util.skipLast(name.names);
+    if (!exposed.isCalled(qualifier) && !clause.tables().get(0).isCalled(qualifier)) {
+      throw Nodes.error(
+          name,
+          ErrorCode.COLUMN_NOT_FOUND,
+          "SET takes columns of %s only, not %s.".formatted(exposed.exposedName(), name));
+    }
+    String column = Util.last(name.names);
+    int place =
+        Iterables.indexOf(exposed.columns(), output -> output.name().equalsIgnoreCase(column));
+    if (place < 0) {
+      throw Nodes.error(
+          name,
+          ErrorCode.COLUMN_NOT_FOUND,
+          "The table %s has no column '%s'.".formatted(exposed.exposedName(), column));
+    }
+    int index = carried.sources().get(place);
+    if (index < 0) {
+      throw Nodes.error(
+          name,
+          ErrorCode.INVALID_QUERY,
+          "'%s' is computed, so it cannot be set.".formatted(column));
+    }
+    return index;
   }
 
   FromClause.Table in(FromClause from) {
@@ -101,7 +152,7 @@ record Target(LocalTable table, SqlIdentifier mention, BoundQuery.Output rowId) 
         Iterables.indexOf(
             from.tables().stream().flatMap(each -> each.columns().stream()).toList(),
             this::isRowId);
-    return Rex.columns(from.plan()).subList(last - table.columns().size(), last + 1);
+    return Rex.columns(from.plan()).subList(last - table().columns().size(), last + 1);
   }
 
   @SuppressWarnings("ReferenceEquality") // Any other column without a name is equal to it.
@@ -110,7 +161,61 @@ record Target(LocalTable table, SqlIdentifier mention, BoundQuery.Output rowId) 
   }
 
   @SuppressWarnings("ReferenceEquality") // The same name may stand at other places.
-  boolean isAt(SqlIdentifier name) {
-    return name == mention;
+  boolean isAt(SqlNode node) {
+    return node == mention;
+  }
+
+  private Carried carry(RelNode plan, Environment environment) {
+    if (plan instanceof TableScan scan) {
+      return scanned(((NamedTable) scan.getTable()).content(), environment);
+    }
+    if (!(plan instanceof Project || plan instanceof Filter || plan instanceof Sort)) {
+      throw Nodes.error(
+          mention,
+          ErrorCode.NOT_SUPPORTED,
+          "Rows cannot be changed through a query that joins, groups or combines them. Name the table, and join it to the query.");
+    }
+    Carried input = carry(plan.getInput(0), environment);
+    if (!(plan instanceof Project project)) {
+      return new Carried(
+          input.table(), plan.copy(plan.getTraitSet(), List.of(input.plan())), input.sources());
+    }
+    List<RexNode> values = new ArrayList<>(project.getProjects());
+    values.addAll(Util.skip(Rex.columns(input.plan()), input.sources().size()));
+    return new Carried(
+        input.table(),
+        Plans.project(input.plan(), values),
+        project.getProjects().stream()
+            .map(
+                value ->
+                    value instanceof RexInputRef column
+                        ? input.sources().get(column.getIndex())
+                        : Integer.valueOf(-1))
+            .toList());
+  }
+
+  private Carried scanned(NamedTable.Content content, Environment environment) {
+    if (!(content instanceof NamedTable.Stored stored)) {
+      throw Nodes.error(mention, ErrorCode.PERMISSION_DENIED, SYSTEM_VIEW);
+    }
+    if (!(stored.relation() instanceof LocalTable table)) {
+      throw Nodes.place(notLocal(stored.relation().name(), stored.relation()), mention);
+    }
+    List<Column> columns = new ArrayList<>(table.columns());
+    columns.add(new Column("$row", DataType.BIGINT, false));
+    RelNode rows = read(table, columns, environment).plan();
+    List<RexNode> values = new ArrayList<>(Util.skipLast(Rex.columns(rows)));
+    values.addAll(Rex.columns(rows));
+    return new Carried(
+        table,
+        Plans.project(rows, values),
+        IntStream.range(0, table.columns().size()).boxed().toList());
+  }
+
+  private static SluiceException notLocal(String name, Relation relation) {
+    return new SluiceException(
+        ErrorCode.NOT_SUPPORTED,
+        "%s is %s, and this statement works on local tables only."
+            .formatted(name, relation instanceof View ? "a view" : "an external table"));
   }
 }

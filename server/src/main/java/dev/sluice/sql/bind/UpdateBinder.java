@@ -1,7 +1,6 @@
 package dev.sluice.sql.bind;
 
 import dev.sluice.catalog.LocalTable;
-import dev.sluice.catalog.Relation;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.sql.algebra.Plans;
 import dev.sluice.sql.algebra.TableChange;
@@ -31,8 +30,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Binds UPDATE and DELETE as a query for the rows' ids and new values. */
 final class UpdateBinder {
-  /** A table in FROM, or with a null name a derived one. */
-  private record Mention(@Nullable SqlIdentifier name, @Nullable String alias) {}
+  /** An item of FROM. */
+  private record Mention(SqlNode source, @Nullable String alias) {}
 
   private final Modification.Searched statement;
   private final Environment environment;
@@ -45,7 +44,7 @@ final class UpdateBinder {
   TableChange bind() {
     SqlIdentifier written = statement.head().target();
     SqlNode tables = statement.from();
-    Optional<SqlIdentifier> mention = tables == null ? Optional.empty() : mentionIn(tables);
+    Optional<SqlNode> mention = tables == null ? Optional.empty() : mentionIn(tables);
     Target target = Target.at(mention.orElse(written), environment);
     FromClause from = from(mention.isPresent());
     RowScope scope = new RowScope(from, environment);
@@ -73,7 +72,7 @@ final class UpdateBinder {
         new ColumnValues(table, environment)
             .assigned(
                 statement.assignments(),
-                target.in(from),
+                name -> target.columnIndex(name, from),
                 ExpressionBinder.plain(scope, environment, "SET"));
     List<TableChange.Violation> violations =
         assigned.isEmpty()
@@ -132,24 +131,23 @@ final class UpdateBinder {
    * The mention with the target as its alias; else the table's only one; else its only one without
    * an alias.
    */
-  private Optional<SqlIdentifier> mentionIn(SqlNode from) {
+  private Optional<SqlNode> mentionIn(SqlNode from) {
     SqlIdentifier written = statement.head().target();
     List<Mention> mentions = new ArrayList<>();
     collect(from, mentions);
     for (Mention mention : mentions) {
       if (written.isSimple() && written.getSimple().equalsIgnoreCase(mention.alias())) {
-        if (mention.name() == null) {
-          throw Nodes.unsupported(written, "Changing rows through a derived table");
-        }
-        return Optional.of(mention.name());
+        return Optional.of(mention.source());
       }
     }
-    Optional<Relation> table = resolve(written);
+    Optional<?> table = resolve(written);
     List<Mention> same =
         mentions.stream()
             .filter(
                 each ->
-                    each.name() != null && table.isPresent() && resolve(each.name()).equals(table))
+                    each.source() instanceof SqlIdentifier name
+                        && table.isPresent()
+                        && resolve(name).equals(table))
             .toList();
     List<Mention> chosen =
         same.size() <= 1 ? same : same.stream().filter(each -> each.alias() == null).toList();
@@ -160,12 +158,15 @@ final class UpdateBinder {
           "The table %s is ambiguous: FROM has it more than once. Name the alias of the one to change."
               .formatted(written));
     }
-    return chosen.stream().findAny().map(Mention::name);
+    return chosen.stream().findAny().map(Mention::source);
   }
 
-  private Optional<Relation> resolve(SqlIdentifier name) {
-    return name.isSimple() && environment.commonTable(name.getSimple()).isPresent()
-        ? Optional.empty()
+  /** The CTE, table or view. */
+  private Optional<?> resolve(SqlIdentifier name) {
+    Optional<?> common =
+        name.isSimple() ? environment.commonTable(name.getSimple()) : Optional.empty();
+    return common.isPresent()
+        ? common
         : environment.binding().catalog().findRelation(Names.object(name), environment.scope());
   }
 
@@ -179,7 +180,6 @@ final class UpdateBinder {
         from.getKind() == SqlKind.AS
             ? ((SqlCall) from).<SqlIdentifier>operand(1).getSimple()
             : null;
-    mentions.add(
-        new Mention(SqlUtil.stripAs(from) instanceof SqlIdentifier name ? name : null, alias));
+    mentions.add(new Mention(SqlUtil.stripAs(from), alias));
   }
 }
