@@ -235,12 +235,12 @@ public abstract class SqlCapabilities extends SelfWrapper implements DatabaseMet
 
   @Override
   public boolean supportsAlterTableWithAddColumn() {
-    return false;
+    return true;
   }
 
   @Override
   public boolean supportsAlterTableWithDropColumn() {
-    return false;
+    return true;
   }
 
   @Override
@@ -264,10 +264,9 @@ public abstract class SqlCapabilities extends SelfWrapper implements DatabaseMet
     return false;
   }
 
-  /** That grammar has UPDATE and DELETE. */
   @Override
   public boolean supportsMinimumSQLGrammar() {
-    return false;
+    return true;
   }
 
   @Override

@@ -114,7 +114,7 @@ class CapabilitiesTest extends GatewayFixture {
           supportsMultipleResultSets | SELECT 1; SELECT 2
           supportsAlterTableWithAddColumn | ALTER TABLE digits ADD e int
           supportsAlterTableWithDropColumn | ALTER TABLE sales DROP COLUMN sold
-          supportsIntegrityEnhancementFacility | CREATE TABLE t (a int CHECK (a > 0))
+          supportsIntegrityEnhancementFacility | CREATE TABLE t (a int PRIMARY KEY, b int REFERENCES t)
           supportsSelectForUpdate | SELECT d FROM digits FOR UPDATE
           supportsStoredProcedures | CREATE PROCEDURE p AS SELECT 1
           supportsSavepoints | SAVE TRANSACTION here

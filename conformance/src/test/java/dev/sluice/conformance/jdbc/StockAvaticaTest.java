@@ -92,6 +92,15 @@ class StockAvaticaTest extends GatewayFixture {
       assertThat(metadata.getStringFunctions())
           .isEqualTo(connection.getMetaData().getStringFunctions());
       assertState("0A000", () -> statement.execute("INSERT " + serialization + " VALUES (1, 'a')"));
+      for (String write :
+          List.of(
+              "UPDATE t SET n += 1",
+              "DELETE TOP (1) t",
+              "MERGE t USING s ON 1 = 1 WHEN MATCHED THEN DELETE;",
+              "TRUNCATE TABLE t",
+              "RENAME OBJECT t TO u")) {
+        assertState("0A000", () -> statement.execute(write));
+      }
       assertState("42S02", () -> statement.execute("SELECT * FROM missing"));
       assertThat(rows("SELECT * FROM " + serialization)).isEmpty();
     }

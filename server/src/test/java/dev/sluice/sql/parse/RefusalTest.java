@@ -64,7 +64,7 @@ class RefusalTest {
           SELECT * FROM a NATURAL JOIN b => NATURAL JOIN => 17
           SELECT * FROM a JOIN b USING (c) => USING => 24
           SELECT * FROM t WITH (KEEPIDENTITY) => Table hint KEEPIDENTITY => 23
-          SELECT 1, DEFAULT => DEFAULT => 11
+          SELECT IDENTITY(int) AS n INTO t => IDENTITY => 8
           CREATE EXTERNAL TABLE t (a int NOT NULL PRIMARY KEY) => PRIMARY KEY => 41
           CREATE TABLE t (a int SPARSE) => SPARSE => 23
           CREATE EXTERNAL TABLE t (a int, CONSTRAINT k UNIQUE (a)) => CONSTRAINT => 33
