@@ -5,6 +5,8 @@ import dev.sluice.catalog.Schema;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
 import dev.sluice.sql.function.FunctionContext;
+import java.math.BigInteger;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What USE and SET change. A session has one; a procedure or dynamic SQL works on a copy, so that
@@ -19,6 +21,9 @@ public final class Settings {
   private boolean hidesCounts;
   private boolean abortsTransaction;
   private int dateFirst = FunctionContext.DEFAULT_DATE_FIRST;
+
+  /** Not copied: a procedure starts without one, and its own ends with it. */
+  private @Nullable BigInteger scopeIdentity;
 
   synchronized Settings copy() {
     Settings copy = new Settings();
@@ -82,5 +87,13 @@ public final class Settings {
           ErrorCode.INVALID_ARGUMENT, "DATEFIRST must be from 1 (Monday) to 7 (Sunday).");
     }
     dateFirst = day;
+  }
+
+  public synchronized @Nullable BigInteger scopeIdentity() {
+    return scopeIdentity;
+  }
+
+  public synchronized void insertedIdentity(BigInteger value) {
+    scopeIdentity = value;
   }
 }

@@ -43,7 +43,7 @@ final class SessionIdentities {
     last = value;
   }
 
-  synchronized Optional<BigInteger> last() {
-    return Optional.ofNullable(last);
+  synchronized @Nullable BigInteger last() {
+    return last;
   }
 }

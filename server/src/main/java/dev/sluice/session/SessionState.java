@@ -105,7 +105,9 @@ final class SessionState {
         depth + (transaction == null || autoCommit ? 0 : 1),
         transactionState,
         context.activation().nestLevel(),
-        context.error());
+        context.error(),
+        identities.last(),
+        context.settings().scopeIdentity());
   }
 
   Collation collation(Settings current) {

@@ -118,7 +118,7 @@ final class StatementRunner {
   private long change(Statement statement, Transaction transaction) {
     TableWrites writes = new TableWrites(transaction, state, run, this::binder, this::planRunner);
     if (ChangeBinder.takes(statement)) {
-      return writes.change(statement);
+      return writes.change(statement, context.settings());
     }
     if (statement instanceof Statement.CreateTableAs create) {
       return writes.createTableAs(create, Defining::new);

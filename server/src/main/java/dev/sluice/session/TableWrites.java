@@ -5,6 +5,7 @@ import dev.sluice.catalog.CatalogEdit;
 import dev.sluice.catalog.LocalTable;
 import dev.sluice.ddl.DefinitionContext;
 import dev.sluice.ddl.LocalTables;
+import dev.sluice.script.Settings;
 import dev.sluice.sql.algebra.TableChange;
 import dev.sluice.sql.ast.Alteration;
 import dev.sluice.sql.ast.Constraint;
@@ -47,7 +48,7 @@ final class TableWrites {
   }
 
   /** INSERT, UPDATE, DELETE or MERGE. */
-  long change(Statement statement) {
+  long change(Statement statement, Settings settings) {
     TableChange change;
     do {
       change = binder().bind(statement);
@@ -55,6 +56,7 @@ final class TableWrites {
     RowWriter.Outcome outcome = runner(ChangeBinder.hints(statement)).write(transaction, change);
     if (outcome.identity() != null) {
       state.identities().inserted(outcome.identity());
+      settings.insertedIdentity(outcome.identity());
     }
     return outcome.rows();
   }

@@ -2,6 +2,7 @@ package dev.sluice.sql.function;
 
 import dev.sluice.catalog.Catalog;
 import dev.sluice.catalog.Scope;
+import java.math.BigInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,11 +22,13 @@ public record SessionFacts(
     int transactionCount,
     int transactionState,
     int nestLevel,
-    @Nullable CaughtError error) {
+    @Nullable CaughtError error,
+    @Nullable BigInteger sessionIdentity,
+    @Nullable BigInteger scopeIdentity) {
 
   /** For a statement that is only described. */
   public static SessionFacts idle(Catalog catalog, Scope scope) {
-    return new SessionFacts(catalog, scope, 0, 0, 0, 0, 0, 0, null);
+    return new SessionFacts(catalog, scope, 0, 0, 0, 0, 0, 0, null, null, null);
   }
 
   /**

@@ -6,6 +6,8 @@ import dev.sluice.sql.expr.Literals;
 import dev.sluice.type.Collation;
 import dev.sluice.type.DataType;
 import dev.sluice.wire.Release;
+import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.util.List;
 import java.util.Locale;
 import org.apache.calcite.rex.RexNode;
@@ -48,6 +50,14 @@ final class SessionFunctions {
                 Conversions.implicit(
                     Literals.of(arguments.context().session().rowCount()), DataType.INT)),
         fact("ROWCOUNT_BIG", "@@ROWCOUNT as a bigint.", DataType.BIGINT, SessionFacts::rowCount),
+        identity(
+            "@@IDENTITY",
+            "The last IDENTITY value that the session inserted.",
+            SessionFacts::sessionIdentity),
+        identity(
+            "SCOPE_IDENTITY",
+            "The last IDENTITY value inserted here, and not in a call made from here.",
+            SessionFacts::scopeIdentity),
         fact(
             "@@ERROR",
             "The error number of the statement before, or 0.",
@@ -97,6 +107,14 @@ final class SessionFunctions {
         Builtin.Category.SYSTEM,
         description,
         arguments -> Literals.of(value.of(arguments.context().session()), type));
+  }
+
+  private static Builtin identity(String name, String description, Getter<SessionFacts> value) {
+    return fact(
+        name,
+        description,
+        DataType.decimal(38, 0),
+        facts -> value.of(facts) instanceof BigInteger last ? new BigDecimal(last) : null);
   }
 
   private static Builtin caught(
