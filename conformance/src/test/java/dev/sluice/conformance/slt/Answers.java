@@ -49,6 +49,10 @@ final class Answers {
     if (text == null) {
       return "NULL";
     }
+    // Some queries ask for a word as an integer, which sqllogictest's own drivers read as 0.
+    if (type == 'I' && text.matches("[a-z]+") && result.getObject(column) instanceof String) {
+      return "0";
+    }
     return switch (type) {
       case 'I' -> result.getBigDecimal(column).toBigInteger().toString();
       // C's %.3f rounds the exact binary value, and Java's rounds its shortest decimal form.
