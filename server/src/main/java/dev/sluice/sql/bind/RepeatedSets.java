@@ -1,5 +1,7 @@
 package dev.sluice.sql.bind;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Multiset;
 import dev.sluice.sql.algebra.Plans;
 import dev.sluice.sql.algebra.ValueRows;
@@ -44,7 +46,8 @@ final class RepeatedSets {
           comparisons.compare(SqlKind.LESS_THAN_OR_EQUAL, number, Literals.of(set.getCount())));
       for (int key = 0; key < rolledUp.size(); key++) {
         tests.add(
-            comparisons.equal(rolledUp.get(key), Literals.of(set.getElement().get(key) ? 0 : 1)));
+            comparisons.equal(
+                rolledUp.get(key), Literals.of(requireNonNull(set.getElement()).get(key) ? 0 : 1)));
       }
       wanted.add(Rex.and(tests));
     }

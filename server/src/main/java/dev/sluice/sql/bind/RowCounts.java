@@ -52,7 +52,7 @@ final class RowCounts {
     RexNode percentage = convert(bind(node), PERCENTAGE);
     if (percentage instanceof RexLiteral
         && Literals.exactNumber(percentage)
-            .filter(Range.closed(BigDecimal.ZERO, BigDecimal.valueOf(100))::contains)
+            .filter(Range.closed(BigDecimal.ZERO, BigDecimal.valueOf(100)))
             .isEmpty()) {
       throw Nodes.error(node, ErrorCode.INVALID_ARGUMENT, BAD_PERCENTAGE);
     }
@@ -103,7 +103,7 @@ final class RowCounts {
                   case DIVIDE, REMAINDER -> Long.MAX_VALUE;
                 })
         // What might overflow or fail is left to the engine.
-        .filter(Range.closed((long) Integer.MIN_VALUE, (long) Integer.MAX_VALUE)::contains);
+        .filter(Range.closed((long) Integer.MIN_VALUE, (long) Integer.MAX_VALUE));
   }
 
   private static ScalarOperator checked(String name, String condition, String problem) {

@@ -27,6 +27,7 @@ public final class JsonRows {
   }
 
   /** One column of WITH, from a row's text and type. */
+  @SuppressWarnings("EnumOrdinal") // The kinds are in the order of OPENJSON's type numbers.
   public static @Nullable String column(String text, int type, String path, boolean asJson) {
     JsonValue row = new JsonValue(JsonValue.Kind.values()[type], text);
     JsonPath parsed = JsonPath.parse(path);
@@ -40,6 +41,7 @@ public final class JsonRows {
     return "$." + quote(column);
   }
 
+  @SuppressWarnings("EnumOrdinal")
   private static String row(JsonValue.Member member) {
     JsonValue value = member.value();
     return "[%s,%s,%s]"
