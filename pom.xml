@@ -139,8 +139,8 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
           <configuration>
-            <!-- An awkward locale and zone expose code that leans on the defaults. -->
-            <argLine>-Duser.language=tr -Duser.country=TR -Duser.timezone=America/St_Johns</argLine>
+            <!-- Short runs never repay the optimizing compiler. An awkward locale and zone expose code that leans on the defaults. -->
+            <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Duser.language=tr -Duser.country=TR -Duser.timezone=America/St_Johns</argLine>
             <systemPropertyVariables>
               <sluice.requireAll>${sluice.requireAll}</sluice.requireAll>
               <sluice.corpus>${sluice.corpus}</sluice.corpus>

@@ -87,7 +87,8 @@ abstract class SourceContract {
       assertThat(held.rows(sums, "decimal(20,2)", "bigint", "bit", "bit", "date"))
           .containsExactly("45150.00/45150/true/true/null");
       assertThat(held.context().sourceRows).hasValue(1);
-      assertFails(ErrorCode.OVERFLOW, () -> held.rows("SELECT 256", "tinyint"), "column 1", "256");
+      assertFails(
+          ErrorCode.OVERFLOW, () -> held.rows("SELECT 256", "tinyint"), "column tinyint", "256");
       assertFails(ErrorCode.OVERFLOW, () -> held.rows("SELECT 2", "bit"));
       assertFails(ErrorCode.CONVERSION, () -> held.rows("SELECT 1.5", "int"));
       assertFails(ErrorCode.TEXT_TOO_LONG, () -> held.rows("SELECT 'abc'", "varchar(2)"));

@@ -26,7 +26,8 @@ class TemporaryTablesTest {
   @Test
   void goWithTheirSessionOrAtTheNextStart() throws SQLException {
     try (Engine engine =
-        Engine.open(new Engine.Settings(folder.resolve("test.db"), folder, List.of(), 1L << 28))) {
+        Engine.open(
+            new Engine.Settings(folder.resolve("test.db"), folder, List.of(), 1L << 28, 0))) {
       Transactions transactions = new Transactions(engine, Clock.systemUTC(), folder);
       create(transactions, "#closed");
       create(transactions, "#crashed");
