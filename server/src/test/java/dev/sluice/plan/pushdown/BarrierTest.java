@@ -36,7 +36,7 @@ class BarrierTest {
             "Aggregate COUNT()",
             "Filter ((10 / n) > 1)",
             "Barrier",
-            "SQL: SELECT t1.[n] FROM [t] t1 WHERE t1.[flag] AND (t1.[n] < 9)");
+            "SQL: SELECT t1.[n] FROM [t] t1 WHERE (t1.[flag] = 1) AND (t1.[n] < 9)");
   }
 
   @Test

@@ -40,7 +40,7 @@ class QuerySyntaxTest {
           0x1F0 => X'01F0'
           1./2 => /(CAST(1 decimal(1,0)) 2)
           007 + .5 => +(7 0.5)
-          @@version => @(@@version)
+          @@version => @@VERSION()
           [a]]b]."c""d".größe$#@ => a]b.c"d.größe$#@
           t.* => t.*
           a /* x /* y */ z */ +\u00a0\u3000b -- c => +(a b)
@@ -114,6 +114,8 @@ class QuerySyntaxTest {
             .mapToObj(Vocabulary::spelling)
             .filter(word -> word.matches("[A-Z_]+") && !Vocabulary.isReserved(word))
             .filter(word -> !word.equals("TRUE") && !word.equals("FALSE"))
+            // Without AS before it, THROW begins the next statement.
+            .filter(word -> !word.equals("THROW"))
             .toList();
     assertThat(keywords).contains("YEAR", "DATE", "POSITION", "LIMIT", "CUBE");
     String sql =
