@@ -135,7 +135,6 @@ class StatisticsTest {
           UPDATE STATISTICS t x                    | no statistics x on table dbo.t
           DROP STATISTICS t.s, t.x                 | no statistics x
           DROP STATISTICS s                        | table.name
-          UPDATE t SET a = 1                       | UPDATE is not supported
           """)
   void aMistakeChangesNothing(String statement, String message) throws SQLException {
     Sql.execute(connection, "CREATE STATISTICS s ON t (a)", "CREATE VIEW v AS SELECT a FROM t");

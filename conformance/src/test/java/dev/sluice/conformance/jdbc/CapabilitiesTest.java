@@ -116,7 +116,7 @@ class CapabilitiesTest extends GatewayFixture {
           supportsAlterTableWithDropColumn | ALTER TABLE sales DROP COLUMN sold
           supportsIntegrityEnhancementFacility | CREATE TABLE t (a int PRIMARY KEY, b int REFERENCES t)
           supportsSelectForUpdate | SELECT d FROM digits FOR UPDATE
-          supportsStoredProcedures | CREATE PROCEDURE p AS SELECT 1
+          supportsStoredProcedures | {? = call sp_executesql(N'SELECT 1')}
           supportsSavepoints | SAVE TRANSACTION here
           supportsMinimumSQLGrammar | UPDATE digits SET d = 1; DELETE FROM digits WHERE d = 1
           """)
