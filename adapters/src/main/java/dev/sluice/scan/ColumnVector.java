@@ -68,6 +68,15 @@ public final class ColumnVector {
     }
   }
 
+  /** Takes the first rows of a vector of the same type. */
+  public void copy(ColumnVector source, int rows) {
+    System.arraycopy(source.nulls, 0, nulls, 0, rows);
+    System.arraycopy(source.lows, 0, lows, 0, rows);
+    System.arraycopy(source.highs, 0, highs, 0, Math.min(rows, highs.length));
+    bytes = Arrays.copyOf(source.bytes, source.byteCount);
+    byteCount = source.byteCount;
+  }
+
   public boolean isNull(int row) {
     return nulls[row];
   }

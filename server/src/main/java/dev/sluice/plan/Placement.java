@@ -46,7 +46,9 @@ public final class Placement {
   }
 
   public RelNode place(RelNode plan) {
-    return Plans.rewrite(plan, this::leaf);
+    boolean oneLeaf =
+        Plans.nodes(plan).stream().filter(node -> node.getInputs().isEmpty()).count() == 1;
+    return Plans.rewrite(plan, node -> leaf(node, oneLeaf));
   }
 
   public static boolean readsLocalTables(RelNode plan) {
@@ -58,9 +60,10 @@ public final class Placement {
                     && stored.relation() instanceof LocalTable);
   }
 
-  private RelNode leaf(RelNode node) {
+  private RelNode leaf(RelNode node, boolean oneLeaf) {
     if (node instanceof RemoteQuery query) {
-      return new Read(node.getCluster(), node.getRowType(), new Read.Streamed(query.newScan()));
+      return new Read(
+          node.getCluster(), node.getRowType(), new Read.Streamed(query.newScan(oneLeaf)));
     }
     if (node instanceof KnownRows known) {
       return fromList(node, known.rows());

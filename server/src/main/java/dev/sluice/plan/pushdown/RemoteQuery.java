@@ -57,7 +57,16 @@ public final class RemoteQuery extends AbstractRelNode {
     return meter.toString();
   }
 
-  public Scan newScan() {
+  /**
+   * The query's rows.
+   *
+   * @param isAlone whether the engine has nothing else to read, and so nothing to do meanwhile
+   */
+  public Scan newScan(boolean isAlone) {
+    return isAlone ? new StartedScan(newScan()) : newScan();
+  }
+
+  private Scan newScan() {
     return new MeteredScan(
         source
             .lease()
