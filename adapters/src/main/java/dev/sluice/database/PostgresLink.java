@@ -19,25 +19,29 @@ final class PostgresLink extends Link {
       SET extra_float_digits = 3; SET bytea_output = 'hex'; SET standard_conforming_strings = on;
       SET transform_null_equals = off; SET default_transaction_read_only = on""";
 
-  /** The recursion follows a domain down to its base type. */
+  /**
+   * The recursion follows a domain down to its base type. Text whose collation holds different
+   * spellings equal is read through a cast, so that no plan groups by the bare column.
+   */
   private static final String COLUMNS =
       """
       WITH RECURSIVE col AS (
-        SELECT c.oid, c.relkind, c.reltuples, a.attnum, a.attname, a.attnotnull,
+        SELECT c.oid, c.relkind, c.reltuples, a.attnum, a.attname, a.attnotnull, a.attcollation,
                a.atttypid AS typid, a.atttypmod AS typmod
         FROM pg_catalog.pg_class c
         JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace
         JOIN pg_catalog.pg_attribute a ON a.attrelid = c.oid AND a.attnum > 0 AND NOT a.attisdropped
         WHERE n.nspname = ? AND c.relname = ? AND c.relkind IN ('r', 'p', 'v', 'm', 'f')
         UNION ALL
-        SELECT col.oid, relkind, reltuples, attnum, attname, attnotnull, t.typbasetype, t.typtypmod
+        SELECT col.oid, relkind, reltuples, attnum, attname, attnotnull, attcollation, t.typbasetype, t.typtypmod
         FROM col JOIN pg_catalog.pg_type t ON t.oid = col.typid AND t.typtype = 'd')
       SELECT attname, attnotnull, typmod, reltuples,
-             CASE WHEN t.typtype = 'e' OR t.typname = 'citext' THEN 'name'
+             CASE WHEN t.typtype = 'e' OR t.typname = 'citext' OR NOT co.collisdeterministic THEN 'name'
                   WHEN t.typnamespace = 'pg_catalog'::regnamespace THEN t.typname ELSE '' END AS type,
              relkind IN ('r', 'p') AND has_table_privilege(col.oid, 'SELECT') AS lockable,
              current_setting('server_encoding') = 'UTF8' AS unicode
       FROM col JOIN pg_catalog.pg_type t ON t.oid = col.typid AND t.typtype <> 'd'
+      LEFT JOIN pg_catalog.pg_collation co ON co.oid = attcollation AND t.typname IN ('text', 'varchar')
       ORDER BY attnum""";
 
   /** A length or a precision is stored with this added. */

@@ -221,6 +221,17 @@ class PushdownTest {
   }
 
   @Test
+  void aCaseBlindPostgresColumnStillGroupsExactly() throws SQLException {
+    postgres.execute(
+        "CREATE COLLATION blind (provider = icu, locale = 'und-u-ks-level2', deterministic = false)",
+        "CREATE TABLE blind AS SELECT name COLLATE blind AS name FROM customers");
+    Sql.execute(connection, "ALTER EXTERNAL SCHEMA pg REFRESH");
+
+    check("pg", "SELECT COUNT(*) FROM (SELECT DISTINCT name FROM @.blind) d", 1, "5");
+    check("pg", "SELECT name FROM @.blind WHERE name = 'A'", 1, "A");
+  }
+
+  @Test
   void aFalseFilterReadsNothing() throws SQLException {
     check("pg", "SELECT * FROM @.customers WHERE 1 = 0", 0);
     check(

@@ -73,6 +73,11 @@ public abstract class Dialect {
     return isPlain(text);
   }
 
+  /** Whether a text column that needs no cast is equal only to the same bytes. */
+  boolean groupsBareTextExactly() {
+    return false;
+  }
+
   /** The most characters of text that the database looks at to sort or group. */
   int longestSortedText() {
     return DataType.MAX;

@@ -20,6 +20,12 @@ final class PostgresDialect extends Dialect {
     return "(" + sql + " COLLATE \"C\")";
   }
 
+  /** Its collations break ties by bytes, apart from nondeterministic ones, which come cast. */
+  @Override
+  boolean groupsBareTextExactly() {
+    return true;
+  }
+
   @Override
   String textLiteral(String text) {
     return isPlain(text)

@@ -136,7 +136,10 @@ public final class RemoteSelect {
     List<Term> terms = new ArrayList<>();
     for (int index : groupColumns) {
       Term key = input.columns.get(index);
-      terms.add(Term.computed(translator.sortable(key), key.type()));
+      // A bare column keeps its statistics and its index.
+      boolean isBare = key.bare() != null && dialect.groupsBareTextExactly();
+      terms.add(
+          Term.computed(isBare ? key.requireExact().sql() : translator.sortable(key), key.type()));
     }
     String groupBy =
         terms.isEmpty()
