@@ -53,11 +53,8 @@ public final class Placement {
 
   public static boolean readsLocalTables(RelNode plan) {
     return Plans.nodes(plan).stream()
-        .anyMatch(
-            node ->
-                node instanceof TableScan scan
-                    && ((NamedTable) scan.getTable()).content() instanceof NamedTable.Stored stored
-                    && stored.relation() instanceof LocalTable);
+        .flatMap(node -> NamedTable.relationOf(node).stream())
+        .anyMatch(LocalTable.class::isInstance);
   }
 
   private RelNode leaf(RelNode node, boolean oneLeaf) {

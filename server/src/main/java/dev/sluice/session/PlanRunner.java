@@ -176,10 +176,10 @@ final class PlanRunner implements Evaluator {
   }
 
   private double estimate(TableScan scan) {
-    if (!(((NamedTable) scan.getTable()).content() instanceof NamedTable.Stored stored)) {
+    Relation table = NamedTable.relationOf(scan).orElse(null);
+    if (table == null) {
       return UNKNOWN_ROWS;
     }
-    Relation table = stored.relation();
     return (double)
         catalog
             .rowCount(table)

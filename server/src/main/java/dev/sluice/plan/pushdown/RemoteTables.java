@@ -17,7 +17,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rel.core.TableScan;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexNode;
 
@@ -42,11 +41,9 @@ public final class RemoteTables {
 
   /** The external table that a node reads, if it reads one. */
   public static Optional<ExternalTable> externalTable(RelNode node) {
-    return node instanceof TableScan scan
-            && ((NamedTable) scan.getTable()).content() instanceof NamedTable.Stored stored
-            && stored.relation() instanceof ExternalTable table
-        ? Optional.of(table)
-        : Optional.empty();
+    return NamedTable.relationOf(node)
+        .filter(ExternalTable.class::isInstance)
+        .map(ExternalTable.class::cast);
   }
 
   /**

@@ -1,11 +1,12 @@
 package dev.sluice.plan.remote;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.sluice.database.Product;
 import dev.sluice.sql.expr.Operation;
 import dev.sluice.sql.expr.ScalarOperator;
 import dev.sluice.type.DataType;
 import java.math.BigDecimal;
-import java.nio.charset.Charset;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.format.DateTimeFormatter;
@@ -46,13 +47,13 @@ public abstract class Dialect {
     return name;
   }
 
-  /** Whether no quoting rule, escape or driver's marker can apply to the text. */
+  /** Whether no quoting rule, escape or driver's marker applies, and any collation holds it. */
   static boolean isPlain(String text) {
     return PLAIN_TEXT.matcher(text).matches();
   }
 
-  static String hex(String text, Charset charset) {
-    return HexFormat.of().formatHex(text.getBytes(charset));
+  static String hex(String text) {
+    return HexFormat.of().formatHex(text.getBytes(UTF_8));
   }
 
   Unsendable refuse(String what) {
@@ -66,11 +67,6 @@ public abstract class Dialect {
 
   String textLiteral(String text) {
     throw refuse("text");
-  }
-
-  /** Whether equality of a column with this text, in the column's own collation, cannot fail. */
-  boolean comparesWithAnyColumn(String text) {
-    return isPlain(text);
   }
 
   /** Whether a text column that needs no cast is equal only to the same bytes. */

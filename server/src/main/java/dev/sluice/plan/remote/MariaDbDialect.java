@@ -1,7 +1,5 @@
 package dev.sluice.plan.remote;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.sluice.database.Product;
 import dev.sluice.sql.expr.Operation;
 import dev.sluice.type.DataType;
@@ -32,7 +30,7 @@ final class MariaDbDialect extends Dialect {
 
   @Override
   String textLiteral(String text) {
-    return isPlain(text) ? "'" + text + "'" : "_utf8mb4 X'" + hex(text, UTF_8) + "'";
+    return isPlain(text) ? "'" + text + "'" : "_utf8mb4 X'" + hex(text) + "'";
   }
 
   @Override

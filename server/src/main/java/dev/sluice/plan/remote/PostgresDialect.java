@@ -1,7 +1,5 @@
 package dev.sluice.plan.remote;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.sluice.database.Product;
 import dev.sluice.sql.expr.Operation;
 import dev.sluice.type.DataType;
@@ -30,7 +28,7 @@ final class PostgresDialect extends Dialect {
   String textLiteral(String text) {
     return isPlain(text)
         ? "'" + text + "'"
-        : "convert_from(decode('" + hex(text, UTF_8) + "', 'hex'), 'UTF8')";
+        : "convert_from(decode('" + hex(text) + "', 'hex'), 'UTF8')";
   }
 
   @Override

@@ -1,7 +1,5 @@
 package dev.sluice.plan.remote;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.sluice.database.Product;
 import dev.sluice.sql.expr.Operation;
 import dev.sluice.type.DataType;
@@ -26,7 +24,7 @@ final class SqliteDialect extends Dialect {
 
   @Override
   String textLiteral(String text) {
-    return isPlain(text) ? "'" + text + "'" : "CAST(X'" + hex(text, UTF_8) + "' AS TEXT)";
+    return isPlain(text) ? "'" + text + "'" : "CAST(X'" + hex(text) + "' AS TEXT)";
   }
 
   @Override

@@ -118,7 +118,7 @@ final class Translator {
         Term term = terms.get(i);
         boolean safeText =
             Literals.constant(call.getOperands().get(i), String.class)
-                .map(dialect::comparesWithAnyColumn)
+                .map(Dialect::isPlain)
                 .orElse(true);
         if (term.bare() == null && (term.form() != Term.Form.CONSTANT || !safeText)) {
           return Optional.empty();

@@ -5,7 +5,10 @@ import dev.sluice.sql.expr.Rex;
 import dev.sluice.system.SystemView;
 import dev.sluice.type.Column;
 import java.util.List;
+import java.util.Optional;
 import org.apache.calcite.plan.RelOptAbstractTable;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.TableScan;
 
 /** A table that a query names: one in the catalog, or a system view. */
 public final class NamedTable extends RelOptAbstractTable {
@@ -24,6 +27,14 @@ public final class NamedTable extends RelOptAbstractTable {
   public NamedTable(String name, List<Column> columns, Content content) {
     super(null, name, Rex.TYPES.createRow(columns));
     this.content = content;
+  }
+
+  /** The catalog's table that a node reads, if it reads one. */
+  public static Optional<Relation> relationOf(RelNode node) {
+    return node instanceof TableScan scan
+            && ((NamedTable) scan.getTable()).content instanceof Stored stored
+        ? Optional.of(stored.relation())
+        : Optional.empty();
   }
 
   public Content content() {
