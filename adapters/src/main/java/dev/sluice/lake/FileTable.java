@@ -1,30 +1,84 @@
 package dev.sluice.lake;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
+import dev.sluice.format.ColumnOrigin;
 import dev.sluice.format.text.RejectPolicy;
 import dev.sluice.store.StoreCredential;
 import dev.sluice.store.StoreLocation;
 import dev.sluice.type.Column;
+import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Everything needed to read a table of files.
+ * Everything needed to read a table of files: an external table, an OPENROWSET or a COPY.
  *
  * @param name for messages
- * @param location a file, folder or pattern under the root
+ * @param locations files, folders or patterns under the root. A file that several select is read
+ *     once.
+ * @param recursive whether every subfolder of a selected folder is read
  * @param hadoop whether the source is TYPE = HADOOP
  * @param columns empty only when they are yet to be inferred
+ * @param origins one for each column
  */
 public record FileTable(
     String name,
     StoreLocation root,
     @Nullable StoreCredential credential,
-    String location,
+    List<String> locations,
+    boolean recursive,
     boolean hadoop,
     FileEncoding format,
     List<Column> columns,
+    List<ColumnOrigin> origins,
     RejectPolicy rejects) {
   public FileTable {
+    locations = List.copyOf(locations);
     columns = List.copyOf(columns);
+    origins = List.copyOf(origins);
+    checkArgument(!locations.isEmpty() && origins.size() == columns.size());
+  }
+
+  /** A table as CREATE EXTERNAL TABLE declares one. */
+  public FileTable(
+      String name,
+      StoreLocation root,
+      @Nullable StoreCredential credential,
+      String location,
+      boolean hadoop,
+      FileEncoding format,
+      List<Column> columns,
+      RejectPolicy rejects) {
+    this(
+        name,
+        root,
+        credential,
+        List.of(location),
+        hadoop,
+        hadoop,
+        format,
+        columns,
+        Collections.nCopies(columns.size(), ColumnOrigin.IMPLIED),
+        rejects);
+  }
+
+  public FileTable withFormat(FileEncoding newFormat) {
+    return new FileTable(
+        name, root, credential, locations, recursive, hadoop, newFormat, columns, origins, rejects);
+  }
+
+  public FileTable withColumns(List<Column> newColumns, List<ColumnOrigin> newOrigins) {
+    return new FileTable(
+        name,
+        root,
+        credential,
+        locations,
+        recursive,
+        hadoop,
+        format,
+        newColumns,
+        newOrigins,
+        rejects);
   }
 }

@@ -33,7 +33,12 @@ public final class Lake implements AutoCloseable {
 
   /** Lists the table's files, and binds a Parquet table's columns. The caller closes the result. */
   public PinnedTable pin(FileTable table, ScanContext context) {
-    Snapshot snapshot = snapshot(table, context);
+    return pin(table, new Listings(), context);
+  }
+
+  /** Pins the files that the statement has already listed, if it has. */
+  public PinnedTable pin(FileTable table, Listings listings, ScanContext context) {
+    Snapshot snapshot = snapshot(table, listings, context);
     return table.format() instanceof FileEncoding.Text text
         ? new TextSnapshot(snapshot, text.format(), cache, context)
         : new ParquetSnapshot(
@@ -42,13 +47,18 @@ public final class Lake implements AutoCloseable {
 
   /** The columns of all a Parquet table's files. Partition keys are not among them. */
   public List<Column> inferColumns(FileTable table, ScanContext context) {
+    return inferColumns(table, new Listings(), context);
+  }
+
+  /** Leaves the listing with the statement, for its scan. */
+  public List<Column> inferColumns(FileTable table, Listings listings, ScanContext context) {
     if (table.format() instanceof FileEncoding.Text) {
       throw new SluiceException(
           ErrorCode.NOT_SUPPORTED,
           "The columns of delimited text are not inferred. Declare the columns of %s."
               .formatted(table.name()));
     }
-    Snapshot snapshot = snapshot(table, context);
+    Snapshot snapshot = snapshot(table, listings, context);
     List<Footer> read = footers.read(snapshot.store(), snapshot.files(), context);
     ColumnInference inference = new ColumnInference(table.hadoop());
     for (int i = 0; i < read.size(); i++) {
@@ -65,13 +75,22 @@ public final class Lake implements AutoCloseable {
 
   /** Fails unless the store answers and accepts the credential. The folder need not exist yet. */
   public void checkReachable(FileTable table) {
-    open(table, bytes -> {}).checkAccess(TableLocation.of(table).base());
+    open(table, bytes -> {}).checkAccess(TableLocation.of(table).get(0).base());
   }
 
-  private Snapshot snapshot(FileTable table, ScanContext context) {
+  private Snapshot snapshot(FileTable table, Listings listings, ScanContext context) {
     context.checkCancelled();
     ObjectStore store = open(table, context::addBytesFetched);
-    return new Snapshot(table, store, TableLocation.of(table).select(store, context));
+    return new Snapshot(
+        table,
+        store,
+        listings.all(
+            table,
+            () ->
+                TableLocation.of(table).stream()
+                    .flatMap(location -> location.select(store, context).stream())
+                    .distinct()
+                    .toList()));
   }
 
   private ObjectStore open(FileTable table, LongConsumer fetched) {

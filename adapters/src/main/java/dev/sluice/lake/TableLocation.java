@@ -15,20 +15,25 @@ import java.util.Optional;
  * @param base the key of the file or folder that is named outright
  * @param pattern the segments after it
  */
-record TableLocation(FileTable table, String base, List<String> pattern) {
-  static TableLocation of(FileTable table) {
-    if (table.location().contains("://")) {
+record TableLocation(FileTable table, String base, List<String> pattern, boolean endsInSlash) {
+  static List<TableLocation> of(FileTable table) {
+    return table.locations().stream().map(location -> of(table, location)).toList();
+  }
+
+  private static TableLocation of(FileTable table, String location) {
+    if (location.contains("://")) {
       throw new SluiceException(
           ErrorCode.INVALID_OPTION,
           "The LOCATION of %s must be a path under its data source, not a URL."
               .formatted(table.name()));
     }
-    List<String> segments = Keys.segments(Keys.normalize(table.location()));
+    List<String> segments = Keys.segments(Keys.normalize(location));
     List<String> plain = segments.stream().takeWhile(name -> !name.contains("*")).toList();
     return new TableLocation(
         table,
         Keys.join(table.root().path(), String.join("/", plain)),
-        segments.subList(plain.size(), segments.size()));
+        segments.subList(plain.size(), segments.size()),
+        location.endsWith("/"));
   }
 
   /** The table's files in key order. Empty ones hold no rows in any format, and are left out. */
@@ -37,9 +42,8 @@ record TableLocation(FileTable table, String base, List<String> pattern) {
     if (named.isPresent() && named.get().size() > 0) {
       return List.of(named.get());
     }
-    boolean endsInSlash = table.location().endsWith("/");
     Optional<List<ObjectStore.Entry>> listed =
-        store.list(base, new LocationPattern(pattern, table.hadoop(), endsInSlash, context));
+        store.list(base, new LocationPattern(pattern, table.recursive(), endsInSlash, context));
     if (listed.isEmpty() && named.isEmpty()) {
       throw notFound(store, "does not exist. Check its spelling: upper and lower case differ");
     }

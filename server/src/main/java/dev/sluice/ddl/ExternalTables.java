@@ -24,6 +24,7 @@ import dev.sluice.lake.Lake;
 import dev.sluice.scan.ScanContext;
 import dev.sluice.security.Keyring;
 import dev.sluice.security.OpenKeys;
+import dev.sluice.sql.algebra.NamedTable;
 import dev.sluice.store.StoreCredential;
 import dev.sluice.store.StoreLocation;
 import dev.sluice.type.Column;
@@ -42,6 +43,16 @@ public final class ExternalTables {
     this.databases = databases;
     this.lake = lake;
     this.keyring = keyring;
+  }
+
+  /** The files that a plan's leaf reads, with the leaf's columns. */
+  public FileTable fileTable(NamedTable.Content leaf, Catalog catalog, OpenKeys session) {
+    if (leaf instanceof NamedTable.Files files) {
+      return files.table();
+    }
+    NamedTable.Stored stored = (NamedTable.Stored) leaf;
+    return NamedTable.PathColumn.addTo(
+        fileTable((ExternalTable) stored.relation(), catalog, session), stored.added());
   }
 
   /** The table with its source, its format and, decrypted, its credential. */

@@ -1,9 +1,10 @@
 package dev.sluice.plan;
 
-import dev.sluice.catalog.ExternalTable;
 import dev.sluice.lake.FileGroup;
+import dev.sluice.lake.FileTable;
 import dev.sluice.lake.PinnedParquet;
 import dev.sluice.lake.PinnedTable;
+import dev.sluice.sql.algebra.NamedTable;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -11,25 +12,29 @@ import java.util.function.Function;
 
 /** The one version of each file table that a statement reads, however often it names the table. */
 public final class Pins implements AutoCloseable {
-  private final Function<ExternalTable, PinnedTable> pinner;
-  private final Map<Integer, PinnedTable> byTableId = new LinkedHashMap<>();
+  private final Function<NamedTable.Content, FileTable> files;
+  private final Function<FileTable, PinnedTable> pinner;
+  private final Map<FileTable, PinnedTable> byTable = new LinkedHashMap<>();
 
-  public Pins(Function<ExternalTable, PinnedTable> pinner) {
+  /** The first function gives the files that a leaf reads, with the same columns as the leaf. */
+  public Pins(
+      Function<NamedTable.Content, FileTable> files, Function<FileTable, PinnedTable> pinner) {
+    this.files = files;
     this.pinner = pinner;
   }
 
-  public PinnedTable of(ExternalTable table) {
-    return byTableId.computeIfAbsent(table.id(), id -> pinner.apply(table));
+  public PinnedTable of(NamedTable.Content leaf) {
+    return byTable.computeIfAbsent(files.apply(leaf), pinner);
   }
 
   /** Call before the statement's result or effect is vouched for. */
   public void finish() {
     verifyUnchanged();
-    byTableId.values().forEach(PinnedTable::reportRejects);
+    byTable.values().forEach(PinnedTable::reportRejects);
   }
 
   public void verifyUnchanged() {
-    byTableId.values().forEach(PinnedTable::verifyUnchanged);
+    byTable.values().forEach(PinnedTable::verifyUnchanged);
   }
 
   /**
@@ -37,7 +42,7 @@ public final class Pins implements AutoCloseable {
    */
   public String withFileNames(String message) {
     String named = message;
-    for (PinnedTable table : byTableId.values()) {
+    for (PinnedTable table : byTable.values()) {
       if (table instanceof PinnedParquet parquet) {
         for (FileGroup group : parquet.groups()) {
           for (Path file : group.files()) {
@@ -54,6 +59,6 @@ public final class Pins implements AutoCloseable {
 
   @Override
   public void close() {
-    byTableId.values().forEach(PinnedTable::close);
+    byTable.values().forEach(PinnedTable::close);
   }
 }

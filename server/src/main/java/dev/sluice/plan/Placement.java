@@ -2,9 +2,7 @@ package dev.sluice.plan;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
-import dev.sluice.catalog.ExternalTable;
 import dev.sluice.catalog.LocalTable;
-import dev.sluice.catalog.Relation;
 import dev.sluice.format.parquet.ColumnSource;
 import dev.sluice.lake.FileGroup;
 import dev.sluice.lake.PinnedParquet;
@@ -73,11 +71,11 @@ public final class Placement {
     if (content instanceof NamedTable.Computed computed) {
       return fromList(scan, computed.view().rows(systemState.apply(computed.databaseId())));
     }
-    Relation relation = ((NamedTable.Stored) content).relation();
-    if (relation instanceof LocalTable local) {
+    if (content instanceof NamedTable.Stored stored
+        && stored.relation() instanceof LocalTable local) {
       return new Read(scan.getCluster(), scan.getRowType(), new Read.Local(local));
     }
-    PinnedTable pinned = pins.of((ExternalTable) relation);
+    PinnedTable pinned = pins.of(content);
     if (pinned instanceof PinnedText text) {
       return new Read(scan.getCluster(), scan.getRowType(), new Read.Streamed(text.newScan()));
     }

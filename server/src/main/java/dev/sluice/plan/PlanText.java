@@ -135,6 +135,16 @@ public final class PlanText {
 
   private String table(NamedTable table) {
     String name = "Read " + table.getName();
+    if (table.content() instanceof NamedTable.Files files) {
+      Integer sourceId = files.dataSourceId();
+      return "%s (%slocation %s)"
+          .formatted(
+              name,
+              sourceId == null
+                  ? ""
+                  : "data source " + catalog.get(DataSource.class, sourceId).name() + ", ",
+              String.join(", ", files.table().locations()));
+    }
     if (!(table.content() instanceof NamedTable.Stored stored)) {
       return name + " (system view)";
     }

@@ -66,12 +66,8 @@ final class PlanRunner implements Evaluator {
     this.hints = hints;
     pins =
         new Pins(
-            table ->
-                services
-                    .lake()
-                    .pin(
-                        services.externalTables().fileTable(table, catalog, state.openKeys()),
-                        run));
+            leaf -> services.externalTables().fileTable(leaf, catalog, state.openKeys()),
+            table -> services.lake().pin(table, run.listings(), run));
     placement =
         new Placement(
             pins,
@@ -176,17 +172,20 @@ final class PlanRunner implements Evaluator {
   }
 
   private double estimate(TableScan scan) {
+    NamedTable.Content content = ((NamedTable) scan.getTable()).content();
     Relation table = NamedTable.relationOf(scan).orElse(null);
     if (table == null) {
-      return UNKNOWN_ROWS;
+      return content instanceof NamedTable.Files
+          ? (double) pins.of(content).estimatedRows()
+          : UNKNOWN_ROWS;
     }
     return (double)
         catalog
             .rowCount(table)
             .orElseGet(
                 () ->
-                    table instanceof ExternalTable files
-                        ? pins.of(files).estimatedRows()
+                    table instanceof ExternalTable
+                        ? pins.of(content).estimatedRows()
                         : UNKNOWN_ROWS);
   }
 

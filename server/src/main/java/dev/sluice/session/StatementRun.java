@@ -5,6 +5,7 @@ import dev.sluice.error.ErrorCode;
 import dev.sluice.error.Position;
 import dev.sluice.error.SluiceException;
 import dev.sluice.error.Warning;
+import dev.sluice.lake.Listings;
 import dev.sluice.scan.ScanContext;
 import dev.sluice.system.RequestRecord;
 import java.time.Duration;
@@ -41,6 +42,7 @@ final class StatementRun implements ScanContext {
   private final TimeBudget budget;
   private final ScheduledExecutorService timer;
   private final Consumer<Warning> warnings;
+  private final Listings listings = new Listings();
   private final ReentrantLock working = new ReentrantLock();
   private final Deque<Runnable> releases = new ArrayDeque<>();
   private final Queue<Runnable> cancelActions = new ConcurrentLinkedQueue<>();
@@ -68,6 +70,10 @@ final class StatementRun implements ScanContext {
 
   RequestRecord record() {
     return record;
+  }
+
+  Listings listings() {
+    return listings;
   }
 
   /** Does a stretch of the statement's work. A failure ends the statement. */

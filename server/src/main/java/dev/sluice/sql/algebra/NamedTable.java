@@ -1,22 +1,57 @@
 package dev.sluice.sql.algebra;
 
 import dev.sluice.catalog.Relation;
+import dev.sluice.format.ColumnOrigin;
+import dev.sluice.lake.FileTable;
 import dev.sluice.sql.expr.Rex;
 import dev.sluice.system.SystemView;
 import dev.sluice.type.Column;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.calcite.plan.RelOptAbstractTable;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.TableScan;
+import org.jspecify.annotations.Nullable;
 
-/** A table that a query names: one in the catalog, or a system view. */
+/** A table that a query names: one in the catalog, a system view, or files. */
 public final class NamedTable extends RelOptAbstractTable {
   /** Where the rows come from. */
   public sealed interface Content {}
 
-  /** A local or external table. */
-  public record Stored(Relation relation) implements Content {}
+  /**
+   * A local or external table.
+   *
+   * @param added what the statement reads of a file table after its declared columns
+   */
+  public record Stored(Relation relation, List<PathColumn> added) implements Content {
+    public Stored {
+      added = List.copyOf(added);
+    }
+
+    public Stored(Relation relation) {
+      this(relation, List.of());
+    }
+  }
+
+  /** A column that comes from files' paths: a function such as filename(), or a partition key. */
+  public record PathColumn(Column column, ColumnOrigin origin) {
+    public static FileTable addTo(FileTable table, List<PathColumn> added) {
+      return table.withColumns(
+          Stream.concat(table.columns().stream(), added.stream().map(PathColumn::column)).toList(),
+          Stream.concat(table.origins().stream(), added.stream().map(PathColumn::origin)).toList());
+    }
+  }
+
+  /**
+   * Files that no catalog table describes, as in OPENROWSET. The columns are the table's.
+   *
+   * @param dataSourceId null if the files were named by URL
+   * @param credentialId null if no credential of the catalog opens them
+   */
+  public record Files(
+      FileTable table, @Nullable Integer dataSourceId, @Nullable Integer credentialId)
+      implements Content {}
 
   /** A system view, as seen from a database. */
   public record Computed(SystemView view, int databaseId) implements Content {}

@@ -1,0 +1,39 @@
+package dev.sluice.lake;
+
+import dev.sluice.store.ObjectStore;
+import dev.sluice.store.StoreCredential;
+import dev.sluice.store.StoreLocation;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The complete listings that one statement has made, so that its scan reads the very files from
+ * which its columns were inferred. A listing that a condition narrowed does not belong here.
+ */
+public final class Listings {
+  private record Selection(
+      StoreLocation root,
+      @Nullable StoreCredential credential,
+      List<String> locations,
+      boolean recursive) {
+    static Selection of(FileTable table) {
+      return new Selection(table.root(), table.credential(), table.locations(), table.recursive());
+    }
+  }
+
+  private final Map<Selection, List<ObjectStore.Entry>> files = new HashMap<>();
+
+  /** All the table's files, listed by the first call. */
+  List<ObjectStore.Entry> all(FileTable table, Supplier<List<ObjectStore.Entry>> list) {
+    return files.computeIfAbsent(Selection.of(table), selection -> list.get());
+  }
+
+  /** All the table's files, if the statement has listed them. */
+  Optional<List<ObjectStore.Entry>> known(FileTable table) {
+    return Optional.ofNullable(files.get(Selection.of(table)));
+  }
+}
