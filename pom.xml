@@ -34,6 +34,7 @@
     <sluice.requireAll>false</sluice.requireAll>
     <!-- The folder of public test files. -->
     <sluice.corpus/>
+    <forkCount>2</forkCount>
     <!-- Tests tagged "long" run under -Plong. -->
     <excludedGroups>long</excludedGroups>
   </properties>
@@ -141,6 +142,8 @@
           <configuration>
             <!-- Short runs never repay the optimizing compiler. An awkward locale and zone expose code that leans on the defaults. -->
             <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Duser.language=tr -Duser.country=TR -Duser.timezone=America/St_Johns</argLine>
+            <!-- Test classes are dealt to two JVMs, so they may share no file or port. -DforkCount=1 runs them in turn. -->
+            <forkCount>${forkCount}</forkCount>
             <systemPropertyVariables>
               <sluice.requireAll>${sluice.requireAll}</sluice.requireAll>
               <sluice.corpus>${sluice.corpus}</sluice.corpus>

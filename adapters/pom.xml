@@ -94,6 +94,8 @@
             <configuration>
               <includes>
                 <include>dev/sluice/testing/**</include>
+                <include>META-INF/services/*</include>
+                <include>junit-platform.properties</include>
               </includes>
             </configuration>
           </execution>

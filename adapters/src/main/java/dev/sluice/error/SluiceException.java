@@ -53,6 +53,14 @@ public class SluiceException extends RuntimeException {
     return position == null ? new SluiceException(code, problem, place, getCause()) : this;
   }
 
+  /**
+   * This failure, placed at the start of its statement. That tells which statement of a script
+   * failed, and so is left out for one that begins the text.
+   */
+  public SluiceException inStatementAt(Position start) {
+    return start.equals(new Position(1, 1)) ? this : at(start);
+  }
+
   @Override
   public String getMessage() {
     return position == null ? problem : problem + " (" + position + ")";

@@ -75,6 +75,7 @@ public final class MariaDb extends DatabaseServer {
                 "--innodb-flush-log-at-trx-commit=0",
                 "--innodb-flush-method=nosync",
                 "--innodb-doublewrite=0",
+                "--innodb-log-file-size=16M",
                 "--debug-no-sync"));
     if (IS_ROOT) {
       command.add("--user=root");

@@ -31,6 +31,7 @@ final class DemoCommand implements Callable<Integer> {
           cleanup.add(
               Gateway.start(
                   GatewaySettings.of(folder.resolve("data"))
+                      .withQuickHashing()
                       .withAddress(GatewaySettings.DEFAULT_HOST, 0)
                       .withAllowedDirectories(List.of(lake.folder()))
                       .withAdminPassword(password)));

@@ -14,7 +14,6 @@ import java.sql.SQLWarning;
 import java.sql.Statement;
 import java.util.List;
 import java.util.regex.Pattern;
-import org.jline.terminal.spi.SystemStream;
 import org.jspecify.annotations.Nullable;
 
 /** Sends a script's batches to the gateway, and prints their rows, warnings and errors. */
@@ -36,7 +35,8 @@ final class ScriptRunner {
     this.format = format;
     this.out = surroundings.out();
     this.err = surroundings.err();
-    this.progress = new ProgressLine(surroundings.terminals().test(SystemStream.Error), out, err);
+    this.progress =
+        new ProgressLine(surroundings.terminals().test(Surroundings.Channel.ERROR), out, err);
   }
 
   /** Whether every batch succeeded. A failure ends only its batch; a cancel ends the script. */

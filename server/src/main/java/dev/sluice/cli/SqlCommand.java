@@ -20,7 +20,6 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
-import org.jline.terminal.spi.SystemStream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -86,7 +85,9 @@ final class SqlCommand implements Callable<Integer> {
                   : DriverManager.getConnection(url, user, password(Optional.empty())));
       ScriptRunner runner = new ScriptRunner(connection, format, surroundings);
       cleanup.add(runner::cancel);
-      if (sql == null && file == null && surroundings.terminals().test(SystemStream.Input)) {
+      if (sql == null
+          && file == null
+          && surroundings.terminals().test(Surroundings.Channel.INPUT)) {
         new InteractiveShell(runner, Path.of(System.getProperty("user.home"), ".sluice_history"))
             .run();
         return 0;
@@ -136,7 +137,9 @@ final class SqlCommand implements Callable<Integer> {
             .withAllowedDirectories(
                 ImmutableList.copyOf(FileSystems.getDefault().getRootDirectories()))
             .withAdminPassword(adminPassword.orElse(null));
-    Gateway gateway = cleanup.add(Gateway.start(settings));
+    boolean isThrownAway = dataFolder == null && adminPassword.isEmpty();
+    Gateway gateway =
+        cleanup.add(Gateway.start(isThrownAway ? settings.withQuickHashing() : settings));
 
     Path passwordFile = GatewayOptions.passwordFile(settings);
     if (Files.exists(passwordFile)) {
@@ -151,7 +154,8 @@ final class SqlCommand implements Callable<Integer> {
   }
 
   private String askPassword() {
-    Console console = surroundings.terminals().test(SystemStream.Input) ? System.console() : null;
+    Console console =
+        surroundings.terminals().test(Surroundings.Channel.INPUT) ? System.console() : null;
     char[] typed = console == null ? null : console.readPassword("Password for %s: ", user);
     if (typed == null) {
       throw misuse("No password for " + user + ". Set " + PASSWORD_VARIABLE + ".");

@@ -27,7 +27,13 @@ record Surroundings(
     InputStream in,
     Writer out,
     PrintWriter err,
-    Predicate<SystemStream> terminals) {
+    Predicate<Channel> terminals) {
+
+  /** Named apart from JLine's, which is then loaded only by the commands that ask. */
+  enum Channel {
+    INPUT,
+    ERROR
+  }
 
   static Surroundings ofProcess() {
     return new Surroundings(
@@ -43,7 +49,8 @@ record Surroundings(
     return Optional.ofNullable(environment.apply(name)).filter(value -> !value.isEmpty());
   }
 
-  private static boolean isSystemTerminal(SystemStream stream) {
+  private static boolean isSystemTerminal(Channel channel) {
+    SystemStream stream = channel == Channel.INPUT ? SystemStream.Input : SystemStream.Error;
     try {
       return TerminalProvider.load("jni").isSystemStream(stream);
     } catch (IOException e) {

@@ -91,7 +91,9 @@ public final class Gateway implements AutoCloseable {
     Transactions transactions = new Transactions(engine, clock, folder.spill());
     Logins logins;
     try (EngineConnection connection = engine.connect()) {
-      logins = Logins.open(folder.root(), connection.jdbc(), settings.adminPassword());
+      logins =
+          Logins.open(
+              folder.root(), connection.jdbc(), settings.adminPassword(), settings.hashRounds());
     }
     Lake lake =
         new Lake(
@@ -117,7 +119,7 @@ public final class Gateway implements AutoCloseable {
             1, new ThreadFactoryBuilder().setDaemon(true).setNameFormat("sluice-timer").build());
     timer.setRemoveOnCancelPolicy(true);
     stops.push(timer::shutdownNow);
-    Keyring keyring = Keyring.open(folder.root());
+    Keyring keyring = Keyring.open(folder.root(), settings.hashRounds());
     ExternalTables externalTables = new ExternalTables(lake, databases, keyring);
     Services services =
         new Services(

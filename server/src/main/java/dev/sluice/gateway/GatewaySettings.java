@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param endpoints storage hosts to reach somewhere else
  * @param adminPassword used at the first start only; null to generate one
  * @param pluginFolder holds jars of JDBC drivers; null for {@code plugins} in the data folder
+ * @param hashRounds of PBKDF2, for new passwords. Each stored hash records its own count.
  */
 public record GatewaySettings(
     Path dataFolder,
@@ -24,11 +25,15 @@ public record GatewaySettings(
     @Nullable String adminPassword,
     long cacheBytes,
     EngineLimits engineLimits,
-    @Nullable Path pluginFolder) {
+    @Nullable Path pluginFolder,
+    int hashRounds) {
 
   public static final String DEFAULT_HOST = "127.0.0.1";
   public static final int DEFAULT_PORT = 8765;
   public static final long DEFAULT_CACHE_BYTES = 10L << 30;
+  public static final int DEFAULT_HASH_ROUNDS = 600_000;
+
+  private static final int QUICK_HASH_ROUNDS = 1000;
 
   /**
    * What the query engine may use.
@@ -48,7 +53,8 @@ public record GatewaySettings(
         null,
         DEFAULT_CACHE_BYTES,
         new EngineLimits(0, 0),
-        null);
+        null,
+        DEFAULT_HASH_ROUNDS);
   }
 
   public GatewaySettings withAddress(String newHost, int newPort) {
@@ -61,7 +67,8 @@ public record GatewaySettings(
         adminPassword,
         cacheBytes,
         engineLimits,
-        pluginFolder);
+        pluginFolder,
+        hashRounds);
   }
 
   public GatewaySettings withAllowedDirectories(List<Path> directories) {
@@ -74,7 +81,8 @@ public record GatewaySettings(
         adminPassword,
         cacheBytes,
         engineLimits,
-        pluginFolder);
+        pluginFolder,
+        hashRounds);
   }
 
   public GatewaySettings withEndpoints(Map<String, URI> newEndpoints) {
@@ -87,7 +95,8 @@ public record GatewaySettings(
         adminPassword,
         cacheBytes,
         engineLimits,
-        pluginFolder);
+        pluginFolder,
+        hashRounds);
   }
 
   public GatewaySettings withAdminPassword(@Nullable String password) {
@@ -100,7 +109,8 @@ public record GatewaySettings(
         password,
         cacheBytes,
         engineLimits,
-        pluginFolder);
+        pluginFolder,
+        hashRounds);
   }
 
   public GatewaySettings withLimits(long newCacheBytes, EngineLimits newEngineLimits) {
@@ -113,7 +123,8 @@ public record GatewaySettings(
         adminPassword,
         newCacheBytes,
         newEngineLimits,
-        pluginFolder);
+        pluginFolder,
+        hashRounds);
   }
 
   public GatewaySettings withPluginFolder(@Nullable Path folder) {
@@ -126,7 +137,23 @@ public record GatewaySettings(
         adminPassword,
         cacheBytes,
         engineLimits,
-        folder);
+        folder,
+        hashRounds);
+  }
+
+  /** For a gateway whose data folder, and so its hashes, will be thrown away when it stops. */
+  public GatewaySettings withQuickHashing() {
+    return new GatewaySettings(
+        dataFolder,
+        host,
+        port,
+        allowedDirectories,
+        endpoints,
+        adminPassword,
+        cacheBytes,
+        engineLimits,
+        pluginFolder,
+        QUICK_HASH_ROUNDS);
   }
 
   /** Leaves out the password. */

@@ -105,8 +105,7 @@ final class AvaticaSession implements AutoCloseable {
   Service.ResultSetResponse list(MetadataQuery query) {
     AvaticaStatement statement = newStatement();
 
-    List<Parameter> parameters =
-        query.parameters().stream().map(name -> new Parameter(name, null)).toList();
+    List<Parameter> parameters = query.parameters().stream().map(Parameter::new).toList();
     try {
       return statement.execute(query.sql(), parameters, 0, 0);
     } catch (RuntimeException e) {

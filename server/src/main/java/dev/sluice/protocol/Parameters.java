@@ -43,10 +43,11 @@ final class Parameters {
    * @param value of a class that {@code Values} lists
    */
   static Parameter of(@Nullable Object value, int number) {
-    if (value instanceof WireType type) {
-      return new Parameter(null, DataType.declared(type.sqlName(), List.of(), 1));
+    if (value instanceof WireType) {
+      // Clients often name a type for NULL that does not convert, so it is left to the context.
+      return new Parameter(null);
     } else if (value instanceof BigDecimal decimal) {
-      return new Parameter(fit(decimal, number), null);
+      return new Parameter(fit(decimal, number));
     } else if (value instanceof LocalDate date) {
       checkYear(date.getYear(), number);
     } else if (value instanceof LocalDateTime timestamp) {
@@ -56,10 +57,10 @@ final class Parameters {
       int offset = moment.getOffset().getTotalSeconds();
       // An offset that the type cannot hold, such as a local mean time, gives way to the instant.
       if (offset % 60 != 0 || Math.abs(offset) > MAX_OFFSET_SECONDS) {
-        return new Parameter(moment.withOffsetSameInstant(ZoneOffset.UTC), null);
+        return new Parameter(moment.withOffsetSameInstant(ZoneOffset.UTC));
       }
     }
-    return new Parameter(value, null);
+    return new Parameter(value);
   }
 
   /** Rounds off digits after the point that a decimal has no room for. */

@@ -45,7 +45,7 @@ public record Failure(SluiceException cause, Step step) {
       return cause;
     }
     if (activation.nestLevel() == 0) {
-      return cause.at(step.source().position());
+      return cause.inStatementAt(step.source().position());
     }
     String routine =
         activation.procedure() == null ? "dynamic SQL" : "procedure " + activation.procedure();
@@ -54,6 +54,6 @@ public record Failure(SluiceException cause, Step step) {
             "%s In %s, line %s."
                 .formatted(cause.problem(), routine, activation.lineOf(step.source())),
             cause.getCause())
-        .at(outermost);
+        .inStatementAt(outermost);
   }
 }

@@ -20,9 +20,6 @@ import javax.crypto.spec.SecretKeySpec;
 final class Crypto {
   static final int KEY_BYTES = 32;
 
-  /** For new hashes and keys. Each stored one records its own count. */
-  static final int ITERATIONS = 600_000;
-
   private static final int SALT_BYTES = 16;
   private static final int NONCE_BYTES = 12;
   private static final int TAG_BYTES = 16;

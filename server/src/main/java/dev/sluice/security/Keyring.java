@@ -40,7 +40,7 @@ public final class Keyring {
   }
 
   /** Reads the service key, creating it if there is none. */
-  public static Keyring open(Path dataFolder) {
+  public static Keyring open(Path dataFolder, int iterations) {
     Path file = dataFolder.resolve(KEY_FILE);
     try {
       if (Files.notExists(file)) {
@@ -54,7 +54,7 @@ public final class Keyring {
             ErrorCode.DATA_FOLDER,
             "The service key in %s is damaged. Restore the file from a backup.".formatted(file));
       }
-      return new Keyring(Crypto.key(HexFormat.of().parseHex(digits)), Crypto.ITERATIONS);
+      return new Keyring(Crypto.key(HexFormat.of().parseHex(digits)), iterations);
     } catch (IOException e) {
       throw new SluiceException(
           ErrorCode.DATA_FOLDER,

@@ -33,6 +33,7 @@ public final class Logins {
   private static final int GENERATED_BYTES = 18;
 
   private final Map<String, Login> logins;
+  private final int iterations;
 
   // A password that has passed the slow hash is remembered by a quick one, whose key is never
   // stored.
@@ -51,8 +52,9 @@ public final class Logins {
     }
   }
 
-  private Logins(Map<String, Login> logins) {
+  private Logins(Map<String, Login> logins, int iterations) {
     this.logins = logins;
+    this.iterations = iterations;
   }
 
   /**
@@ -62,17 +64,20 @@ public final class Logins {
    * @param initialAdminPassword used at the first start only; null to generate one
    */
   public static Logins open(
-      Path dataFolder, Connection connection, @Nullable String initialAdminPassword) {
+      Path dataFolder,
+      Connection connection,
+      @Nullable String initialAdminPassword,
+      int iterations) {
     try {
       Map<String, Login> stored = load(connection);
       if (!stored.isEmpty()) {
-        return new Logins(stored);
+        return new Logins(stored, iterations);
       }
       // The file comes first: a crash in between must not leave a password that nobody knows.
       String password = firstPassword(dataFolder.resolve(PASSWORD_FILE), initialAdminPassword);
-      Login admin = Login.of(ADMIN, password, Crypto.newSalt(), Crypto.ITERATIONS);
+      Login admin = Login.of(ADMIN, password, Crypto.newSalt(), iterations);
       insert(connection, admin);
-      Logins logins = new Logins(Map.of(ADMIN, admin));
+      Logins logins = new Logins(Map.of(ADMIN, admin), iterations);
       logins.verified.put(ADMIN, logins.fingerprint(password));
       return logins;
     } catch (IOException | SQLException e) {
@@ -89,7 +94,7 @@ public final class Logins {
     Login login = logins.get(user.toLowerCase(Locale.ROOT));
     if (login == null) {
       // Takes as long as a wrong password does, so that the time does not tell which names exist.
-      Crypto.derive(password, Crypto.newSalt(), Crypto.ITERATIONS);
+      Crypto.derive(password, Crypto.newSalt(), iterations);
       throw refusal();
     }
     byte[] fingerprint = fingerprint(password);

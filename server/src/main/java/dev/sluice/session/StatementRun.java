@@ -230,7 +230,7 @@ final class StatementRun implements ScanContext {
     if (reason != null) {
       failure = budget.stopped(reason);
     } else if (cause instanceof SluiceException own) {
-      failure = explainFailure.apply(own).at(position);
+      failure = explainFailure.apply(own).inStatementAt(position);
     } else if (cause instanceof StackOverflowError) {
       failure =
           new SluiceException(

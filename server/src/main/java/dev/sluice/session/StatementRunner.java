@@ -156,7 +156,6 @@ final class StatementRunner {
     if (value instanceof String text) {
       return Literals.text(text, TypeKind.NVARCHAR);
     }
-    // Clients often name a type for NULL that does not convert, so it is left to the context.
     return value == null ? Literals.untypedNull() : Literals.of(value);
   }
 

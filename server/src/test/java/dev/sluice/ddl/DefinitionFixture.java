@@ -69,7 +69,7 @@ abstract class DefinitionFixture implements DefinitionContext, ScanContext {
                 data.resolve("cache"),
                 data.resolve("spill"),
                 1000));
-    Keyring keyring = Keyring.open(data);
+    Keyring keyring = Keyring.open(data, 10);
     databases =
         new DatabasePools(
             new DatabaseSettings(

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.sluice.driver.SluiceStatement;
 import dev.sluice.session.Parameter;
 import dev.sluice.session.Request;
-import dev.sluice.type.DataType;
 import dev.sluice.wire.Protocol;
 import java.sql.BatchUpdateException;
 import java.sql.Connection;
@@ -139,7 +138,7 @@ class StatementTest extends EndpointFixture {
         .isEqualTo(
             new Request(
                 "numbers 1 ? ?",
-                List.of(new Parameter(5, null), new Parameter(null, DataType.DATE)),
+                List.of(new Parameter(5), new Parameter(null)),
                 7,
                 Duration.ofSeconds(9),
                 false));

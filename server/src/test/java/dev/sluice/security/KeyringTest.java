@@ -56,23 +56,23 @@ class KeyringTest {
                         "AAECAwQFBgcICQoLtgFCAzo8uvg4HvAVRy+AS9Szxv8plEDYODOzZqKpY2YMrPHqy00q8mHJgNQOa8PO"))));
     Ciphertext secret = new Ciphertext("AAECAwQFBgcICQoL7GiRL88otdOPxl2zWGRMrhcJe6/91wQ=");
 
-    assertThat(Keyring.open(folder).decrypt(key, session, OWNER, secret)).isEqualTo("sécret");
+    assertThat(Keyring.open(folder, 10).decrypt(key, session, OWNER, secret)).isEqualTo("sécret");
     keyring.openWithPassword(key, "pässword", session);
     assertThat(keyring.decrypt(key, session, OWNER, secret)).isEqualTo("sécret");
   }
 
   @Test
   void theServiceKeySurvivesARestart() {
-    Keyring first = Keyring.open(folder);
+    Keyring first = Keyring.open(folder, 10);
     MasterKey key = first.create(KEY, null);
     Ciphertext secret = first.encrypt(key, session, OWNER, "s3cret");
-    assertThat(Keyring.open(folder).decrypt(key, session, OWNER, secret)).isEqualTo("s3cret");
+    assertThat(Keyring.open(folder, 10).decrypt(key, session, OWNER, secret)).isEqualTo("s3cret");
   }
 
   @Test
   void aDamagedServiceKeyIsReportedAndLeftAlone() throws IOException {
     Path file = Files.writeString(folder.resolve("service-key"), "0011");
-    assertThatThrownBy(() -> Keyring.open(folder)).hasMessageContaining("is damaged");
+    assertThatThrownBy(() -> Keyring.open(folder, 10)).hasMessageContaining("is damaged");
     assertThat(file).hasContent("0011");
   }
 

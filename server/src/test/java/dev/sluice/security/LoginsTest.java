@@ -41,8 +41,8 @@ class LoginsTest {
   @Test
   void theFirstPasswordStaysInForce() throws IOException {
     Files.writeString(folder.resolve("admin-password"), "from an interrupted start");
-    Logins.open(folder, connection, "first");
-    Logins logins = Logins.open(folder, connection, "second");
+    Logins.open(folder, connection, "first", 10);
+    Logins logins = Logins.open(folder, connection, "second", 20);
 
     assertThat(logins.authenticate("ADMIN", "first")).isEqualTo("admin");
     assertRefused(logins, "admin", "second");
@@ -55,7 +55,7 @@ class LoginsTest {
   @Test
   void aGeneratedPasswordIsInAFileThatOnlyItsOwnerReads() throws IOException {
     Files.writeString(folder.resolve("admin-password.new"), "from an interrupted start");
-    Logins logins = Logins.open(folder, connection, null);
+    Logins logins = Logins.open(folder, connection, null, 10);
 
     Path file = folder.resolve("admin-password");
     assertThat(logins.authenticate("admin", Files.readString(file).strip())).isEqualTo("admin");
@@ -67,7 +67,7 @@ class LoginsTest {
 
   @Test
   void anEmptyPasswordIsRefused() {
-    assertThatThrownBy(() -> Logins.open(folder, connection, ""))
+    assertThatThrownBy(() -> Logins.open(folder, connection, "", 10))
         .hasMessageContaining("password is empty");
   }
 }

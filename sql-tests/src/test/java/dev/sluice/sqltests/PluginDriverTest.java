@@ -93,6 +93,7 @@ class PluginDriverTest {
   void aChosenFolderMustExist() {
     GatewaySettings settings =
         GatewaySettings.of(folder.resolve("data"))
+            .withQuickHashing()
             .withAddress(GatewaySettings.DEFAULT_HOST, 0)
             .withPluginFolder(folder.resolve("absent"));
     assertThatThrownBy(() -> Gateway.start(settings).close())

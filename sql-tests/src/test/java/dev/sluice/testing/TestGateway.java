@@ -45,6 +45,7 @@ public final class TestGateway implements AutoCloseable {
         folder,
         change.apply(
             GatewaySettings.of(folder.resolve("data"))
+                .withQuickHashing()
                 .withAddress(GatewaySettings.DEFAULT_HOST, 0)
                 .withAllowedDirectories(List.of(lake))
                 .withAdminPassword(PASSWORD)));

@@ -9,6 +9,7 @@ import dev.sluice.conformance.tpch.Placement;
 import dev.sluice.conformance.tpch.TpchFiles;
 import dev.sluice.conformance.tpch.TpchQuery;
 import dev.sluice.testing.GatewayProcess;
+import dev.sluice.testing.Sql;
 import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -46,6 +47,11 @@ final class TpchBenchmark implements Callable<Integer> {
   @Option(names = "--queries", split = ",", paramLabel = "N", description = "Only these queries.")
   private List<Integer> queryNumbers = new ArrayList<>();
 
+  @Option(
+      names = "--case-blind",
+      description = "In a database with SQL Server's default collation. DuckDB stays exact.")
+  private boolean isCaseBlind;
+
   @Option(names = "--files", paramLabel = "DIR", description = "Where generated data is kept.")
   private Path cache = Path.of("conformance/target/tpch");
 
@@ -69,6 +75,10 @@ final class TpchBenchmark implements Callable<Integer> {
             GatewayProcess.start(data, jvmOptions, "--allow-dir", files.folder().toString());
         Connection gateway = server.connect();
         Connection duckDb = files.openInDuckDb()) {
+      if (isCaseBlind) {
+        Sql.execute(
+            gateway, "CREATE DATABASE blind COLLATE SQL_Latin1_General_CP1_CI_AS", "USE blind");
+      }
       Placement lake = ParquetPlacement.local(gateway, files);
       Placement.placeAll(gateway, table -> lake);
       compare(queries, new Contender(gateway), new Contender(duckDb));
@@ -118,8 +128,9 @@ final class TpchBenchmark implements Callable<Integer> {
   private void report(List<TpchQuery> queries, Contender sluice, Contender duckDb) {
     System.out.printf(
         Locale.ROOT,
-        "TPC-H scale %s, median of %d rounds, %d processors%n%n",
+        "TPC-H scale %s%s, median of %d rounds, %d processors%n%n",
         scale,
+        isCaseBlind ? ", case-blind" : "",
         rounds,
         Runtime.getRuntime().availableProcessors());
     System.out.println("| Query | Sluice ms | DuckDB ms | Ratio |");

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.conformance.differential.Comparison.Count;
 import dev.sluice.database.Product;
+import dev.sluice.testing.DatabaseServer;
 import dev.sluice.testing.MariaDb;
 import dev.sluice.testing.Postgres;
 import dev.sluice.type.Collation;
@@ -44,13 +45,15 @@ class DifferentialTest {
   private static final int ENOUGH_FOR_SHARES = 100;
 
   private final Deque<AutoCloseable> servers = new ArrayDeque<>();
+  private DatabaseServer postgres;
+  private DatabaseServer mariaDb;
   private Copies copies;
 
   @BeforeAll
   void start() throws Exception {
-    Postgres postgres = Postgres.start();
+    postgres = Postgres.start();
     servers.push(postgres);
-    MariaDb mariaDb = MariaDb.start();
+    mariaDb = MariaDb.start();
     servers.push(mariaDb);
     Copies.fill(postgres, mariaDb, SEED);
     String collation = System.getProperty(PROPERTY + "collation", Collation.EXACT.name());
@@ -67,13 +70,21 @@ class DifferentialTest {
 
   @Test
   void shortRun() throws Exception {
-    run(Integer.getInteger(PROPERTY + "count", 120));
+    run(copies, SEED, 100);
+  }
+
+  @Test
+  void shortRunInACaseBlindDatabase() throws Exception {
+    try (Copies blind =
+        new Copies(postgres, mariaDb, SEED, Collation.named("SQL_Latin1_General_CP1_CI_AS"))) {
+      run(blind, SEED + 100, 40);
+    }
   }
 
   @Test
   @Tag("long")
   void fullRun() throws Exception {
-    run(Integer.getInteger(PROPERTY + "count", 20_000));
+    run(copies, SEED, 20_000);
   }
 
   /** The data itself, and what random queries once found. */
@@ -134,8 +145,9 @@ class DifferentialTest {
     }
   }
 
-  private void run(int count) throws Exception {
-    long first = Long.getLong(PROPERTY + "first", SEED);
+  private static void run(Copies copies, long usualFirst, int usualCount) throws Exception {
+    long first = Long.getLong(PROPERTY + "first", usualFirst);
+    int count = Integer.getInteger(PROPERTY + "count", usualCount);
     Comparison comparison = new Comparison(copies.collation());
     AtomicInteger next = new AtomicInteger();
     Callable<Void> client =

@@ -1,11 +1,15 @@
 package dev.sluice.conformance.tpch;
 
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.WRITE;
+
 import dev.sluice.testing.Sql;
 import io.trino.tpch.TpchColumn;
 import io.trino.tpch.TpchEntity;
 import io.trino.tpch.TpchTable;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -21,17 +25,25 @@ public record TpchFiles(Path folder) {
   public static TpchFiles generate(Path cache, double scale) throws IOException, SQLException {
     String name = "scale-" + BigDecimal.valueOf(scale).stripTrailingZeros().toPlainString();
     TpchFiles files = new TpchFiles(Files.createDirectories(cache.resolve(name)).toRealPath());
+    // Another test JVM may be asking for the same files.
+    try (FileChannel lock = FileChannel.open(cache.resolve(name + ".lock"), CREATE, WRITE)) {
+      lock.lock();
+      files.writeMissing(scale);
+    }
+    return files;
+  }
+
+  private void writeMissing(double scale) throws IOException, SQLException {
     for (TpchTable<?> table : TpchTable.getTables()) {
-      Path file = files.file(table);
+      Path file = file(table);
       if (!Files.exists(file)) {
         // Written aside, so that an interrupted run leaves nothing that looks complete.
-        Path partial = files.folder.resolve(table.getTableName() + ".partial");
+        Path partial = folder.resolve(table.getTableName() + ".partial");
         write(table, scale, partial);
         Files.createDirectories(file.getParent());
         Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);
       }
     }
-    return files;
   }
 
   public Path file(TpchTable<?> table) {

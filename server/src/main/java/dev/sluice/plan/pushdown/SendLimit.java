@@ -18,6 +18,8 @@ import org.apache.calcite.rel.core.Sort;
  * <pre>{@code Sort(k, top 5, Remote(q))   =>   Sort(k, top 5, Remote(q ORDER BY k LIMIT 5))}</pre>
  */
 final class SendLimit {
+  private record Outcome(RelNode plan, boolean isSent) {}
+
   private SendLimit() {}
 
   static RelNode apply(Sort sort) {
@@ -26,43 +28,42 @@ final class SendLimit {
     }
     long offset = sort.offset == null ? 0 : Plans.count(sort.offset);
     List<RelFieldCollation> order = sort.getCollation().getFieldCollations();
-    List<RelNode> sent = new ArrayList<>();
-    RelNode input = limit(sort.getInput(), order, offset, Plans.count(sort.fetch), sent);
+    Outcome outcome = limit(sort.getInput(), order, offset, Plans.count(sort.fetch));
     return sort.copy(
         sort.getTraitSet(),
-        input,
+        outcome.plan(),
         sort.getCollation(),
-        sent.isEmpty() ? sort.offset : null,
+        outcome.isSent() ? null : sort.offset,
         sort.fetch);
   }
 
-  private static RelNode limit(
-      RelNode node, List<RelFieldCollation> order, long offset, long fetch, List<RelNode> sent) {
+  private static Outcome limit(
+      RelNode node, List<RelFieldCollation> order, long offset, long fetch) {
     if (node instanceof RemoteQuery query) {
       try {
-        sent.add(
+        return new Outcome(
             query.with(
                 query.extensible().limit(order, offset, fetch),
                 query.getRowType(),
-                Math.min(query.rows(), (double) fetch)));
-        return sent.get(0);
+                Math.min(query.rows(), (double) fetch)),
+            true);
       } catch (Unsendable why) {
-        return query.notSent("the limit", why);
+        return new Outcome(query.notSent("the limit", why), false);
       }
     }
     if (!(node instanceof Project project) || project.containsOver()) {
-      return node;
+      return new Outcome(node, false);
     }
     List<RelFieldCollation> below = new ArrayList<>();
     for (RelFieldCollation key : order) {
       OptionalInt column =
           Conversions.underlyingColumn(project.getProjects().get(key.getFieldIndex()));
       if (column.isEmpty()) {
-        return node;
+        return new Outcome(node, false);
       }
       below.add(key.withFieldIndex(column.getAsInt()));
     }
-    return project.copy(
-        project.getTraitSet(), List.of(limit(project.getInput(), below, offset, fetch, sent)));
+    Outcome input = limit(project.getInput(), below, offset, fetch);
+    return new Outcome(project.copy(project.getTraitSet(), List.of(input.plan())), input.isSent());
   }
 }

@@ -23,8 +23,7 @@ final class StartedScan implements Scan {
   StartedScan(Scan scan) {
     this.scan = scan;
     ahead = new RowBatch(scan.columnTypes());
-    RowReader reader =
-        scan.start(IntStream.range(0, ahead.columnCount()).boxed().toList()).newReader();
+    RowReader reader = scan.start(allColumns()).newReader();
     reader.read(ahead);
     unclaimed.set(reader);
   }
@@ -45,13 +44,22 @@ final class StartedScan implements Scan {
     return started == null ? scan.start(columns) : () -> resume(started, columns);
   }
 
+  private List<Integer> allColumns() {
+    return IntStream.range(0, ahead.columnCount()).boxed().toList();
+  }
+
+  /** The reader gives every column, so its batches are copied if the engine asks for others. */
   private RowReader resume(RowReader reader, List<Integer> columns) {
+    boolean wantsAll = columns.equals(allColumns());
     return new RowReader() {
       private boolean isFirst = true;
 
       @Override
       public boolean read(RowBatch batch) {
         if (!isFirst && ahead.size() > 0) {
+          if (wantsAll) {
+            return reader.read(batch);
+          }
           ahead.clear();
           reader.read(ahead);
         }

@@ -56,6 +56,10 @@ public abstract class Dialect {
     return HexFormat.of().formatHex(text.getBytes(UTF_8));
   }
 
+  static String infix(String left, Operation operation, String right) {
+    return "(" + left + " " + operation.symbol() + " " + right + ")";
+  }
+
   Unsendable refuse(String what) {
     return new Unsendable(what + " could mean something else in " + name);
   }

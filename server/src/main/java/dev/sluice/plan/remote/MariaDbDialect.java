@@ -60,13 +60,7 @@ final class MariaDbDialect extends Dialect {
     if (type.precision() == DataType.MAX_DIGITS || type.scale() > LARGEST_SCALE) {
       throw refuse("arithmetic that reaches 38 digits");
     }
-    return "("
-        + asDecimal(left, leftType)
-        + " "
-        + operation.symbol()
-        + " "
-        + asDecimal(right, rightType)
-        + ")";
+    return infix(asDecimal(left, leftType), operation, asDecimal(right, rightType));
   }
 
   @Override

@@ -49,13 +49,7 @@ final class PostgresDialect extends Dialect {
 
   @Override
   String integerArithmetic(Operation operation, Term left, Term right, DataType type) {
-    return "("
-        + cast(left.sql(), type)
-        + " "
-        + operation.symbol()
-        + " "
-        + cast(right.sql(), type)
-        + ")";
+    return infix(cast(left.sql(), type), operation, cast(right.sql(), type));
   }
 
   @Override
@@ -66,7 +60,7 @@ final class PostgresDialect extends Dialect {
       String right,
       DataType rightType,
       DataType type) {
-    String exact = "(CAST(" + left + " AS numeric) " + operation.symbol() + " " + right + ")";
+    String exact = infix("CAST(" + left + " AS numeric)", operation, right);
     return type.precision() < DataType.MAX_DIGITS ? exact : cast(exact, type);
   }
 

@@ -45,13 +45,7 @@ final class SqlServerDialect extends Dialect {
 
   @Override
   String integerArithmetic(Operation operation, Term left, Term right, DataType type) {
-    return "("
-        + cast(left.sql(), type)
-        + " "
-        + operation.symbol()
-        + " "
-        + cast(right.sql(), type)
-        + ")";
+    return infix(cast(left.sql(), type), operation, cast(right.sql(), type));
   }
 
   @Override
@@ -65,13 +59,7 @@ final class SqlServerDialect extends Dialect {
     if (type.precision() == DataType.MAX_DIGITS) {
       throw refuse("arithmetic that reaches 38 digits");
     }
-    return "("
-        + cast(left, leftType)
-        + " "
-        + operation.symbol()
-        + " "
-        + cast(right, rightType)
-        + ")";
+    return infix(cast(left, leftType), operation, cast(right, rightType));
   }
 
   @Override

@@ -37,7 +37,7 @@ final class SqliteDialect extends Dialect {
 
   @Override
   String integerArithmetic(Operation operation, Term left, Term right, DataType type) {
-    String result = "(" + left.sql() + " " + operation.symbol() + " " + right.sql() + ")";
+    String result = infix(left.sql(), operation, right.sql());
     if (operation != Operation.DIVIDE && operation != Operation.REMAINDER) {
       return checked(result, type);
     }
