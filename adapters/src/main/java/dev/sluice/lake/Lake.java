@@ -3,8 +3,9 @@ package dev.sluice.lake;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
 import dev.sluice.format.parquet.ColumnInference;
-import dev.sluice.format.parquet.Footer;
-import dev.sluice.format.parquet.FooterCache;
+import dev.sluice.format.parquet.ParquetCache;
+import dev.sluice.need.Condition;
+import dev.sluice.need.Need;
 import dev.sluice.scan.ScanContext;
 import dev.sluice.store.AzureClients;
 import dev.sluice.store.FileCache;
@@ -20,7 +21,7 @@ public final class Lake implements AutoCloseable {
   private final LocalStore local;
   private final AzureClients azure;
   private final FileCache cache;
-  private final FooterCache footers = new FooterCache();
+  private final ParquetCache footers;
 
   public Lake(LakeSettings settings) {
     local =
@@ -29,20 +30,38 @@ public final class Lake implements AutoCloseable {
             List.of(settings.dataFolder(), settings.cacheFolder(), settings.spillFolder()));
     azure = new AzureClients(settings.endpoints());
     cache = new FileCache(settings.cacheFolder(), settings.spillFolder(), settings.cacheBytes());
+    footers = new ParquetCache(cache);
   }
 
-  /** Lists the table's files, and binds a Parquet table's columns. The caller closes the result. */
+  /** Pins all of a table. */
   public PinnedTable pin(FileTable table, ScanContext context) {
-    return pin(table, new Listings(), context);
+    return pin(table, Need.everything(table.columns().size()), new Listings(), context);
   }
 
-  /** Pins the files that the statement has already listed, if it has. */
-  public PinnedTable pin(FileTable table, Listings listings, ScanContext context) {
-    Snapshot snapshot = snapshot(table, listings, context);
-    return table.format() instanceof FileEncoding.Text text
-        ? new TextSnapshot(snapshot, text.format(), cache, context)
-        : new ParquetSnapshot(
-            snapshot, footers.read(snapshot.store(), snapshot.files(), context), cache, context);
+  /**
+   * Lists the files that may hold what the statement needs of a table, wherever it names it, unless
+   * it has listed them already. The caller closes the result.
+   */
+  public PinnedTable pin(FileTable table, Need need, Listings listings, ScanContext context) {
+    Snapshot snapshot = snapshot(table, need.condition(), listings, context);
+    if (table.format() instanceof FileEncoding.Text text) {
+      return new TextSnapshot(snapshot, text.format(), cache, context);
+    }
+    ParquetSnapshot pinned = pin(ParquetFiles.of(snapshot), context);
+    Condition onPaths =
+        snapshot.whole() == null ? need.condition() : pinned.forPaths(need.condition());
+    return onPaths.equals(need.condition())
+        ? pinned
+        : pin(ParquetFiles.of(snapshot(table, onPaths, listings, context)), context);
+  }
+
+  private ParquetSnapshot pin(ParquetFiles files, ScanContext context) {
+    return new ParquetSnapshot(files, footers, cache, context);
+  }
+
+  /** The keys of the table's key=value folders, in types that keep each value as it is spelt. */
+  public List<Column> partitionKeys(FileTable table, Listings listings, ScanContext context) {
+    return PartitionKeys.of(snapshot(table, Condition.always(), listings, context));
   }
 
   /** The columns of all a Parquet table's files. Partition keys are not among them. */
@@ -58,12 +77,11 @@ public final class Lake implements AutoCloseable {
           "The columns of delimited text are not inferred. Declare the columns of %s."
               .formatted(table.name()));
     }
-    Snapshot snapshot = snapshot(table, listings, context);
-    List<Footer> read = footers.read(snapshot.store(), snapshot.files(), context);
+    Snapshot snapshot = snapshot(table, Condition.always(), listings, context);
     ColumnInference inference = new ColumnInference(table.hadoop());
-    for (int i = 0; i < read.size(); i++) {
-      inference.add(snapshot.describe(snapshot.files().get(i)), read.get(i));
-    }
+    footers
+        .open(snapshot.store(), snapshot.files(), context)
+        .forEach(file -> inference.add(file.footer()));
     if (inference.columns().isEmpty()) {
       throw new SluiceException(
           ErrorCode.SOURCE_NOT_FOUND,
@@ -78,19 +96,9 @@ public final class Lake implements AutoCloseable {
     open(table, bytes -> {}).checkAccess(TableLocation.of(table).get(0).base());
   }
 
-  private Snapshot snapshot(FileTable table, Listings listings, ScanContext context) {
-    context.checkCancelled();
-    ObjectStore store = open(table, context::addBytesFetched);
-    return new Snapshot(
-        table,
-        store,
-        listings.all(
-            table,
-            () ->
-                TableLocation.of(table).stream()
-                    .flatMap(location -> location.select(store, context).stream())
-                    .distinct()
-                    .toList()));
+  private Snapshot snapshot(
+      FileTable table, Condition condition, Listings listings, ScanContext context) {
+    return Snapshot.of(table, open(table, context::addBytesFetched), condition, listings, context);
   }
 
   private ObjectStore open(FileTable table, LongConsumer fetched) {

@@ -25,6 +25,11 @@ public final class Listings {
     }
   }
 
+  /** Whether the tables are read from the same files, whatever they make of them. */
+  public static boolean selectAlike(FileTable first, FileTable second) {
+    return Selection.of(first).equals(Selection.of(second));
+  }
+
   private final Map<Selection, List<ObjectStore.Entry>> files = new HashMap<>();
 
   /** All the table's files, listed by the first call. */

@@ -1,6 +1,5 @@
 package dev.sluice.lake;
 
-import com.google.common.base.Splitter;
 import dev.sluice.scan.ScanContext;
 import dev.sluice.store.Keys;
 import dev.sluice.store.ObjectStore;
@@ -100,21 +99,8 @@ final class LocationPattern implements ObjectStore.Selector {
 
   /** A hidden name matches only a segment that spells out its first character. */
   private static boolean matches(String segment, String name, boolean hidden) {
-    List<String> parts = Splitter.on('*').splitToList(segment);
-    if (parts.size() == 1) {
-      return segment.equals(name);
-    }
-    if ((hidden && !isHidden(segment)) || !name.startsWith(parts.get(0))) {
-      return false;
-    }
-    int matched = parts.get(0).length();
-    for (String part : parts.subList(1, parts.size() - 1)) {
-      int at = name.indexOf(part, matched);
-      if (at < 0) {
-        return false;
-      }
-      matched = at + part.length();
-    }
-    return name.substring(matched).endsWith(parts.get(parts.size() - 1));
+    return segment.contains("*")
+        ? (!hidden || isHidden(segment)) && Wildcards.inName(segment, name).isPresent()
+        : segment.equals(name);
   }
 }

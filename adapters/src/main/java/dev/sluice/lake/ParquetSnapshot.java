@@ -1,15 +1,22 @@
 package dev.sluice.lake;
 
-import com.google.common.base.Suppliers;
+import com.google.common.collect.ImmutableSortedMap;
+import com.google.common.collect.Maps;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
-import dev.sluice.format.parquet.ColumnBinder;
-import dev.sluice.format.parquet.ColumnSource;
+import dev.sluice.format.parquet.Extent;
 import dev.sluice.format.parquet.Footer;
+import dev.sluice.format.parquet.ParquetCache;
+import dev.sluice.format.parquet.ParquetColumn;
+import dev.sluice.format.parquet.ParquetSchema;
+import dev.sluice.format.parquet.RowScan;
+import dev.sluice.format.parquet.Slices;
+import dev.sluice.format.parquet.StoredColumn;
+import dev.sluice.need.Condition;
+import dev.sluice.need.Need;
 import dev.sluice.scan.ScanContext;
 import dev.sluice.store.FileCache;
 import dev.sluice.store.LocalStore;
-import dev.sluice.store.ObjectStore;
 import dev.sluice.store.Parallel;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -17,76 +24,125 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.SortedMap;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
-/** A Parquet table's files, bound to its columns, and the leases on those that were downloaded. */
+/** One version of a table's Parquet files, and the leases on what was fetched of them. */
 final class ParquetSnapshot implements PinnedParquet {
-  private record Kind(String shape, Map<Integer, Optional<Object>> partition) {}
+  private static final int SAMPLED_FOOTERS = 8;
 
-  private record Bound(List<ObjectStore.Entry> files, List<ColumnSource> columns) {}
+  /** A file as the engine gets it: whole, or else a slice of some extent. */
+  private record Local(FileChooser.Choice choice, Path path, Optional<Extent> extent) {
+    Footer footer() {
+      return choice.bound().file().footer();
+    }
 
-  private final Snapshot snapshot;
+    Kind kind() {
+      return new Kind(
+          footer().schema(),
+          extent.map(held -> held.columns().asList()),
+          Map.copyOf(Maps.transformValues(choice.stored(), StoredColumn::position)),
+          choice.deleted().length > 0);
+    }
+
+    long[] deleted() {
+      return extent
+          .map(held -> held.positionsOf(choice.deleted(), footer()))
+          .orElse(choice.deleted());
+    }
+  }
+
+  /** What the files of a group share. */
+  private record Kind(
+      ParquetSchema schema,
+      Optional<List<Integer>> sliced,
+      Map<Integer, Integer> positions,
+      boolean hasDeleted) {}
+
+  private final ParquetFiles files;
+  private final ParquetCache footers;
   private final FileCache cache;
   private final ScanContext context;
-  private final long rows;
-  private final Map<Kind, Bound> bound = new LinkedHashMap<>();
+  private final FileBinder binder;
   private final List<FileCache.Lease> leases = new ArrayList<>();
   private final Map<Path, String> names = new ConcurrentHashMap<>();
-  private final Supplier<List<FileGroup>> groups = Suppliers.memoize(this::fetch);
   private boolean closed;
 
-  ParquetSnapshot(Snapshot snapshot, List<Footer> footers, FileCache cache, ScanContext context) {
-    this.snapshot = snapshot;
+  ParquetSnapshot(ParquetFiles files, ParquetCache footers, FileCache cache, ScanContext context) {
+    this.files = files;
+    this.footers = footers;
     this.cache = cache;
     this.context = context;
-    this.rows = footers.stream().mapToLong(Footer::rows).sum();
-    FileTable table = snapshot.table();
-    Partitions partitions = snapshot.partitions();
-    ColumnBinder binder = new ColumnBinder(table.columns(), table.hadoop());
-    for (int i = 0; i < footers.size(); i++) {
-      ObjectStore.Entry file = snapshot.files().get(i);
-      Footer footer = footers.get(i);
-      bound
-          .computeIfAbsent(
-              new Kind(footer.shape(), partitions.valuesOf(file)),
-              kind ->
-                  new Bound(
-                      new ArrayList<>(),
-                      binder.bind(snapshot.describe(file), footer, kind.partition())))
-          .files()
-          .add(file);
-    }
-    if (!footers.isEmpty()) {
-      binder.requireAllFound(
-          table.name(), snapshot.describe(snapshot.files().get(0)), footers.get(0));
-    }
+    this.binder = new FileBinder(files, footers, context);
+  }
+
+  /** See {@link FileBinder#forPaths}. */
+  Condition forPaths(Condition condition) {
+    return binder.forPaths(condition);
   }
 
   @Override
-  public List<FileGroup> groups() {
-    return groups.get();
+  public List<FileGroup> groups(Need need) {
+    List<FileChooser.Choice> chosen =
+        new FileChooser(files, binder, footers, need, context).choose();
+    List<Local> fetched =
+        files.store() instanceof LocalStore local
+            ? chosen.stream()
+                .map(
+                    file ->
+                        new Local(
+                            file,
+                            local.resolve(file.bound().file().entry().key()),
+                            Optional.empty()))
+                .toList()
+            : Parallel.map(chosen, context, this::fetch);
+    fetched.forEach(file -> names.put(file.path(), file.footer().file()));
+    return fetched.stream()
+        .collect(Collectors.groupingBy(Local::kind, LinkedHashMap::new, Collectors.toList()))
+        .entrySet()
+        .stream()
+        .map(group -> group(group.getKey(), group.getValue(), need))
+        .toList();
   }
 
-  private List<FileGroup> fetch() {
-    List<ObjectStore.Entry> files =
-        bound.values().stream().flatMap(group -> group.files().stream()).toList();
-    List<Path> paths =
-        snapshot.store() instanceof LocalStore local
-            ? files.stream().map(file -> local.resolve(file.key())).toList()
-            : Parallel.map(
-                files, context, file -> hold(cache.lease(snapshot.store(), file, context)));
-    for (int i = 0; i < files.size(); i++) {
-      names.put(paths.get(i), snapshot.describe(files.get(i)));
-    }
-    List<FileGroup> fetched = new ArrayList<>();
-    int start = 0;
-    for (Bound group : bound.values()) {
-      fetched.add(
-          new FileGroup(paths.subList(start, start + group.files().size()), group.columns()));
-      start += group.files().size();
-    }
-    return List.copyOf(fetched);
+  private Local fetch(FileChooser.Choice choice) {
+    Slices.Slice slice =
+        new Slices(choice.bound().file(), cache, context).get(choice.extent(), choice.lastRows());
+    return new Local(choice, hold(slice.lease()), slice.extent());
+  }
+
+  private FileGroup group(Kind kind, List<Local> members, Need need) {
+    List<ParquetColumn> all = kind.schema().columns();
+    List<Integer> held =
+        kind.sliced().orElseGet(() -> IntStream.range(0, all.size()).boxed().toList());
+    SortedMap<Integer, StoredColumn> stored =
+        ImmutableSortedMap.copyOf(
+            Maps.transformValues(
+                members.get(0).choice().stored(),
+                column -> column.at(held.indexOf(column.position()))));
+    boolean byRows =
+        held.stream().map(all::get).anyMatch(ParquetColumn::defeatsEngine)
+            || stored.values().stream().anyMatch(column -> column.renaming() != null);
+    return new FileGroup(
+        members.stream().map(Local::path).toList(),
+        Math.max(1, held.size()),
+        stored,
+        members.stream()
+            .map(
+                file ->
+                    Maps.filterKeys(file.choice().bound().constants(), need.columns()::contains))
+            .toList(),
+        kind.hasDeleted() ? new DeletedRows(members.stream().map(Local::deleted).toList()) : null,
+        byRows
+            ? new RowScan(
+                members.stream()
+                    .map(file -> new RowScan.Source(file.path(), file.footer()))
+                    .toList(),
+                List.copyOf(stored.values()),
+                context)
+            : null);
   }
 
   private synchronized Path hold(FileCache.Lease lease) {
@@ -99,23 +155,37 @@ final class ParquetSnapshot implements PinnedParquet {
   }
 
   @Override
-  public String describe(Path file) {
-    return names.getOrDefault(file, file.toString());
+  public String withFileNames(String message) {
+    String named = message;
+    for (Map.Entry<Path, String> file : names.entrySet()) {
+      if (message.contains(file.getKey().toString())) {
+        named = named.replace(file.getKey().toString(), file.getValue());
+      }
+    }
+    return named;
   }
 
   @Override
   public String version() {
-    return snapshot.version();
+    return files.version();
   }
 
+  /** From the footers of a few files, evenly spread. */
   @Override
   public long estimatedRows() {
-    return rows;
+    int count = files.files().size();
+    int sampled = Math.min(count, SAMPLED_FOOTERS);
+    List<DataFile> sample =
+        IntStream.range(0, sampled)
+            .mapToObj(i -> files.files().get((int) ((long) i * count / sampled)))
+            .toList();
+    long rows = binder.bind(sample).stream().mapToLong(file -> file.file().footer().rows()).sum();
+    return sampled == count ? rows : rows / sampled * count;
   }
 
   @Override
   public void verifyUnchanged() {
-    snapshot.verifyUnchanged();
+    binder.verifyUnchanged();
   }
 
   @Override

@@ -1,13 +1,16 @@
 package dev.sluice.lake;
 
-import java.nio.file.Path;
+import dev.sluice.need.Need;
 import java.util.List;
 
 /** A pinned table of Parquet files, which the engine reads. */
 public non-sealed interface PinnedParquet extends PinnedTable {
-  /** The files, which the first call downloads. Empty if the table's folder is. */
-  List<FileGroup> groups();
+  /**
+   * Fetches what one mention of the table needs, which lies within what the table was pinned for.
+   * Empty if no row can matter.
+   */
+  List<FileGroup> groups(Need need);
 
-  /** The user's name for one of the groups' files. */
-  String describe(Path file);
+  /** The engine's message about a file, with the user's name for it in place of a copy's. */
+  String withFileNames(String message);
 }

@@ -2,14 +2,69 @@ package dev.sluice.lake;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.Suppliers;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
+import dev.sluice.need.Condition;
+import dev.sluice.need.Facts;
+import dev.sluice.scan.ScanContext;
 import dev.sluice.store.LocalStore;
 import dev.sluice.store.ObjectStore;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/** The files that a table's location selected at one moment. */
-record Snapshot(FileTable table, ObjectStore store, List<ObjectStore.Entry> files) {
+/**
+ * The files that a table's location selected at one moment.
+ *
+ * @param whole if a condition left out files or folders, lists them all
+ */
+record Snapshot(
+    FileTable table,
+    ObjectStore store,
+    List<ObjectStore.Entry> files,
+    Partitions partitions,
+    @Nullable Supplier<Snapshot> whole) {
+  /** The files whose paths allow the condition. Folders that rule it out are not listed. */
+  static Snapshot of(
+      FileTable table,
+      ObjectStore store,
+      Condition condition,
+      Listings listings,
+      ScanContext context) {
+    context.checkCancelled();
+    Partitions partitions = new Partitions(table, store, context);
+    AtomicBoolean skipped = new AtomicBoolean();
+    Function<TableLocation, List<ObjectStore.Entry>> select =
+        location ->
+            location.select(
+                store,
+                folder -> {
+                  boolean wanted =
+                      !condition.canPrune()
+                          || condition.mayHold(Facts.of(partitions.valuesUnder(location, folder)));
+                  skipped.compareAndSet(false, !wanted);
+                  return wanted;
+                },
+                context);
+    Supplier<List<ObjectStore.Entry>> list =
+        () ->
+            TableLocation.of(table).stream().map(select).flatMap(List::stream).distinct().toList();
+    List<ObjectStore.Entry> listed =
+        condition.canPrune() ? listings.known(table).orElseGet(list) : listings.all(table, list);
+    // Reading every path now reports a bad one, and finds all the keys.
+    listed.forEach(partitions::ownValuesOf);
+    List<ObjectStore.Entry> files =
+        condition.select(listed, file -> Facts.of(partitions.ownValuesOf(file)));
+    Supplier<Snapshot> whole =
+        skipped.get() || files.size() < listed.size()
+            ? Suppliers.memoize(() -> of(table, store, Condition.always(), listings, context))
+            : null;
+    return new Snapshot(table, store, files, partitions, whole);
+  }
+
   String version() {
     Hasher digest = Hashing.sha256().newHasher();
     for (ObjectStore.Entry file : files) {
@@ -27,9 +82,5 @@ record Snapshot(FileTable table, ObjectStore store, List<ObjectStore.Entry> file
 
   String describe(ObjectStore.Entry file) {
     return store.describe(file.key());
-  }
-
-  Partitions partitions() {
-    return new Partitions(table, store, files);
   }
 }

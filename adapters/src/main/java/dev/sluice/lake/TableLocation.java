@@ -8,6 +8,8 @@ import dev.sluice.store.ObjectStore;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Predicate;
 
 /**
  * A table's location, split at its first wildcard.
@@ -36,19 +38,42 @@ record TableLocation(FileTable table, String base, List<String> pattern, boolean
         location.endsWith("/"));
   }
 
-  /** The table's files in key order. Empty ones hold no rows in any format, and are left out. */
-  List<ObjectStore.Entry> select(ObjectStore store, ScanContext context) {
+  /**
+   * The table's files in key order. Empty ones hold no rows in any format, and are left out.
+   *
+   * @param wanted asked about each folder's key before the folder is listed
+   */
+  List<ObjectStore.Entry> select(ObjectStore store, Predicate<String> wanted, ScanContext context) {
     Optional<ObjectStore.Entry> named = pattern.isEmpty() ? store.find(base) : Optional.empty();
     if (named.isPresent() && named.get().size() > 0) {
       return List.of(named.get());
     }
+    LocationPattern selected = selector(context);
+    AtomicBoolean narrowed = new AtomicBoolean();
     Optional<List<ObjectStore.Entry>> listed =
-        store.list(base, new LocationPattern(pattern, table.recursive(), endsInSlash, context));
+        store.list(
+            base,
+            new ObjectStore.Selector() {
+              @Override
+              public boolean enters(String folder) {
+                if (!selected.enters(folder)) {
+                  return false;
+                }
+                boolean isWanted = wanted.test(Keys.join(base, folder));
+                narrowed.compareAndSet(false, !isWanted);
+                return isWanted;
+              }
+
+              @Override
+              public boolean takes(String file) {
+                return selected.takes(file);
+              }
+            });
     if (listed.isEmpty() && named.isEmpty()) {
       throw notFound(store, "does not exist. Check its spelling: upper and lower case differ");
     }
     List<ObjectStore.Entry> files = withData(listed);
-    if (files.isEmpty() && listed.isPresent()) {
+    if (files.isEmpty() && listed.isPresent() && !narrowed.get()) {
       requireNoDataInSubfolders(store, context);
       if (listed.get().isEmpty()
           && !pattern.isEmpty()
@@ -57,6 +82,33 @@ record TableLocation(FileTable table, String base, List<String> pattern, boolean
       }
     }
     return files;
+  }
+
+  boolean selects(String file, ScanContext context) {
+    return file.equals(base)
+        ? pattern.isEmpty()
+        : (base.isEmpty() || file.startsWith(base + "/"))
+            && selector(context).takes(file.substring(base.length()));
+  }
+
+  /** What each wildcard matched in a selected file's key. */
+  List<String> wildcardsOfFile(String file) {
+    return Wildcards.inPath(pattern, Keys.segments(file.substring(base.length())), !endsInSlash);
+  }
+
+  /** What the first wildcards match in every selected file under a folder. */
+  List<String> wildcardsOfFolder(String folder) {
+    List<String> names = Keys.segments(folder.substring(base.length()));
+    List<String> settled =
+        pattern.stream()
+            .takeWhile(segment -> !segment.equals(LocationPattern.ANY_DEPTH))
+            .limit(names.size())
+            .toList();
+    return Wildcards.inPath(settled, names, false);
+  }
+
+  private LocationPattern selector(ScanContext context) {
+    return new LocationPattern(pattern, table.recursive(), endsInSlash, context);
   }
 
   private void requireNoDataInSubfolders(ObjectStore store, ScanContext context) {

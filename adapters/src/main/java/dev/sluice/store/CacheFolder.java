@@ -1,5 +1,7 @@
 package dev.sluice.store;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -11,11 +13,15 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeSet;
 import java.util.UUID;
+import java.util.function.LongPredicate;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -26,13 +32,17 @@ import org.slf4j.LoggerFactory;
  */
 final class CacheFolder {
   private static final Logger LOG = LoggerFactory.getLogger(CacheFolder.class);
-  private static final Pattern OURS = Pattern.compile("[0-9a-f]{64}(.*\\.part)?");
+  private static final Pattern OURS = Pattern.compile("[0-9a-f]{64}(_\\w+|.*\\.part)?");
   static final String PARTIAL = ".part";
+
+  /** Stands between a file's name and the label of an extract of it. */
+  static final String EXTRACT = "_";
 
   private final Path folder;
   private final long capacity;
   private final Predicate<String> inUse;
   private final Map<String, Long> sizes = new LinkedHashMap<>(16, 0.75f, true);
+  private final NavigableSet<String> names = new TreeSet<>();
   private long used;
 
   CacheFolder(Path folder, long capacity, Predicate<String> inUse) throws IOException {
@@ -55,11 +65,26 @@ final class CacheFolder {
   }
 
   /** The file, if all of it is there. */
-  synchronized Optional<Path> find(String name, long size) {
+  synchronized Optional<Path> find(String name, LongPredicate isWhole) {
     Path file = folder.resolve(name);
-    return sizes.get(name) != null && file.toFile().length() == size
+    Long size = sizes.get(name);
+    return size != null && file.toFile().length() == size && isWhole.test(size)
         ? Optional.of(file)
         : Optional.empty();
+  }
+
+  /** The files whose names begin so, by the rest of their names. */
+  synchronized Map<String, Path> withPrefix(String prefix) {
+    return names.subSet(prefix, prefix + Character.MAX_VALUE).stream()
+        .collect(Collectors.toMap(name -> name.substring(prefix.length()), folder::resolve));
+  }
+
+  /** Deletes a file, unless it is in use. */
+  synchronized void drop(String name) {
+    if (!inUse.test(name) && names.remove(name)) {
+      delete(folder.resolve(name));
+      used -= requireNonNull(sizes.remove(name));
+    }
   }
 
   /** Keeps a whole file if there is room. The cache only saves time, so failing to is no error. */
@@ -94,6 +119,7 @@ final class CacheFolder {
   }
 
   private void add(String name, long size) {
+    names.add(name);
     used += size - Objects.requireNonNullElse(sizes.put(name, size), 0L);
   }
 
@@ -104,6 +130,7 @@ final class CacheFolder {
       if (!inUse.test(file.getKey())) {
         delete(folder.resolve(file.getKey()));
         used -= file.getValue();
+        names.remove(file.getKey());
         oldestFirst.remove();
       }
     }

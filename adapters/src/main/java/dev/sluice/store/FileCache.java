@@ -6,7 +6,6 @@ import com.google.common.hash.Hashing;
 import dev.sluice.scan.ScanContext;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,23 +17,26 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.stream.LongStream;
+import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Whole local copies of remote files, by version.
+ * Local copies of remote files, by version: whole ones, and extracts that a format makes from parts
+ * of them.
  *
  * <p>A file in use has a name in the spill folder, and one in the cache folder too if it fits. The
  * two are hard links, so emptying the cache does not disturb a running statement.
  */
 public final class FileCache {
-  private static final int RANGE_BYTES = 4 << 20;
-  private static final int RANGES_AT_ONCE = 12;
-
   private final Path spill;
   private final CacheFolder kept;
   private final Map<String, Copy> copies = new ConcurrentHashMap<>();
-  private final Semaphore ranges = new Semaphore(RANGES_AT_ONCE, true);
+  private final RangeCopier copier = new RangeCopier();
+
+  /** Fills a new file. */
+  public interface Content {
+    void write(FileChannel file, RangeCopier copier) throws IOException;
+  }
 
   /** A file that statements hold or wait for. */
   private static final class Copy {
@@ -58,6 +60,15 @@ public final class FileCache {
       return path;
     }
 
+    public byte[] read(long offset, int length) {
+      try (InputStream file = Files.newInputStream(path)) {
+        file.skipNBytes(offset);
+        return file.readNBytes(length);
+      } catch (IOException e) {
+        throw StoreErrors.cacheFailure(e);
+      }
+    }
+
     @Override
     public void close() {
       if (open.getAndSet(false)) {
@@ -78,13 +89,45 @@ public final class FileCache {
 
   /** Downloads the file, unless it is cached or another statement is doing so. */
   public Lease lease(ObjectStore store, ObjectStore.Entry entry, ScanContext context) {
-    String name = name(store, entry);
+    List<RangeCopier.Piece> whole = List.of(new RangeCopier.Piece(0, entry.size(), 0));
+    return lease(
+        name(store, entry),
+        size -> size == entry.size(),
+        (file, ranges) -> ranges.copy(store, entry, whole, file, context),
+        context);
+  }
+
+  /**
+   * Makes an extract of the file, unless it is cached or another statement is doing so.
+   *
+   * @param label tells the file's extracts apart, in letters and digits
+   */
+  public Lease leaseExtract(
+      ObjectStore store,
+      ObjectStore.Entry entry,
+      String label,
+      Content content,
+      ScanContext context) {
+    return lease(name(store, entry) + CacheFolder.EXTRACT + label, size -> true, content, context);
+  }
+
+  /** The file's cached extracts, by label. Any may vanish before it is opened. */
+  public Map<String, Path> extracts(ObjectStore store, ObjectStore.Entry entry) {
+    return kept.withPrefix(name(store, entry) + CacheFolder.EXTRACT);
+  }
+
+  /** Gives up an extract that is damaged, or that another has made needless. */
+  public void dropExtract(ObjectStore store, ObjectStore.Entry entry, String label) {
+    kept.drop(name(store, entry) + CacheFolder.EXTRACT + label);
+  }
+
+  private Lease lease(String name, LongPredicate isWhole, Content content, ScanContext context) {
     Copy copy = copies.compute(name, (unused, held) -> join(held == null ? new Copy() : held));
     try {
       Parallel.acquire(copy.turn, context);
       try {
         if (copy.path == null || !Files.exists(copy.path)) {
-          copy.path = obtain(name, store, entry, context);
+          copy.path = obtain(name, isWhole, content);
         }
         return new Lease(name, copy.path);
       } finally {
@@ -100,7 +143,7 @@ public final class FileCache {
   public InputStream open(ObjectStore store, ObjectStore.Entry entry) {
     String name = name(store, entry);
     try {
-      Optional<Path> cached = kept.find(name, entry.size());
+      Optional<Path> cached = kept.find(name, size -> size == entry.size());
       if (cached.isPresent()) {
         return Files.newInputStream(cached.get());
       }
@@ -134,13 +177,12 @@ public final class FileCache {
         });
   }
 
-  private Path obtain(
-      String name, ObjectStore store, ObjectStore.Entry entry, ScanContext context) {
+  private Path obtain(String name, LongPredicate isWhole, Content content) {
     Path own = spill.resolve(name);
     try {
       CacheFolder.createPrivate(spill);
       Files.deleteIfExists(own);
-      Optional<Path> cached = kept.find(name, entry.size());
+      Optional<Path> cached = kept.find(name, isWhole);
       if (cached.isPresent() && CacheFolder.link(own, cached.get())) {
         return own;
       }
@@ -149,36 +191,12 @@ public final class FileCache {
       }
       try (FileChannel file =
           FileChannel.open(own, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
-        List<Long> offsets =
-            LongStream.iterate(0, at -> at < entry.size(), at -> at + RANGE_BYTES).boxed().toList();
-        Parallel.map(offsets, context, offset -> copyRange(store, entry, offset, file, context));
+        content.write(file, copier);
       }
+      kept.offer(name, own, Files.size(own));
+      return own;
     } catch (IOException e) {
       throw StoreErrors.cacheFailure(e);
-    }
-    kept.offer(name, own, entry.size());
-    return own;
-  }
-
-  private int copyRange(
-      ObjectStore store,
-      ObjectStore.Entry entry,
-      long offset,
-      FileChannel file,
-      ScanContext context) {
-    Parallel.acquire(ranges, context);
-    try {
-      ByteBuffer range = ByteBuffer.allocate((int) Math.min(RANGE_BYTES, entry.size() - offset));
-      store.read(entry, offset, range);
-      range.flip();
-      while (range.hasRemaining()) {
-        file.write(range, offset + range.position());
-      }
-      return range.limit();
-    } catch (IOException e) {
-      throw StoreErrors.cacheFailure(e);
-    } finally {
-      ranges.release();
     }
   }
 

@@ -4,18 +4,18 @@ import static dev.sluice.testing.Failures.assertFails;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Maps;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
-import dev.sluice.format.parquet.ColumnSource;
-import dev.sluice.format.parquet.Representation;
+import dev.sluice.format.parquet.StoredColumn;
 import dev.sluice.format.text.RejectPolicy;
+import dev.sluice.need.Need;
 import dev.sluice.store.StoreCredential;
 import dev.sluice.store.StoreLocation;
 import dev.sluice.testing.Azurite;
 import dev.sluice.testing.Prerequisites;
 import dev.sluice.testing.Tables;
 import dev.sluice.type.Column;
-import dev.sluice.type.DataType;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -25,8 +25,10 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.stream.Collectors;
+import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.LogicalType;
@@ -53,8 +55,10 @@ class ParquetTableTest extends LakeFixture {
     List<SchemaElement> schema = new ArrayList<>(List.of(new SchemaElement("root")));
     schema.addAll(List.of(elements));
     ByteArrayOutputStream footer = new ByteArrayOutputStream();
+    List<ColumnChunk> chunks =
+        schema.stream().filter(SchemaElement::isSetType).map(leaf -> new ColumnChunk(0)).toList();
     Util.writeFileMetaData(
-        new FileMetaData(1, schema, 0, List.of(new RowGroup(List.of(), 0, 7))), footer);
+        new FileMetaData(1, schema, 0, List.of(new RowGroup(chunks, 0, 7))), footer);
     byte[] magic = "PAR1".getBytes(UTF_8);
     return ByteBuffer.allocate(footer.size() + 12)
         .order(ByteOrder.LITTLE_ENDIAN)
@@ -65,8 +69,12 @@ class ParquetTableTest extends LakeFixture {
         .array();
   }
 
-  private static ColumnSource stored(String name, int position, DataType type) {
-    return new ColumnSource.Stored(name, position, type, Representation.PLAIN);
+  private List<FileGroup> groups(boolean hadoop, String columns) {
+    return pin(hadoop, columns).groups(Need.everything(Tables.columns(columns).size()));
+  }
+
+  private static Map<Integer, Integer> positions(FileGroup group) {
+    return Maps.transformValues(group.stored(), StoredColumn::position);
   }
 
   private PinnedParquet pin(boolean hadoop, String columns) {
@@ -78,34 +86,27 @@ class ParquetTableTest extends LakeFixture {
   }
 
   @Test
-  void groupsFilesBySchemaAndPartition() throws IOException {
+  void groupsFilesBySchemaWhateverTheirPartition() throws IOException {
     Path first = write("s/y=1/a", parquet(PRICE, ID)).toRealPath();
-    Path second = write("s/y=1/b", parquet(PRICE, ID)).toRealPath();
-    Path third = write("s/y=2/a", parquet(ID)).toRealPath();
-    write("s/y=2/marker", new byte[0]);
-    PinnedParquet pinned = pin(false, "id bigint, PRICE float, y int");
-    assertThat(pinned.groups())
-        .containsExactly(
-            new FileGroup(
-                List.of(first, second),
-                List.of(
-                    stored("ID", 1, DataType.INT),
-                    stored("price", 0, DataType.FLOAT),
-                    new ColumnSource.Constant(1))),
-            new FileGroup(
-                List.of(third),
-                List.of(
-                    stored("ID", 0, DataType.INT),
-                    new ColumnSource.Constant(null),
-                    new ColumnSource.Constant(2))));
-    assertThat(pinned.estimatedRows()).isEqualTo(21);
+    Path second = write("s/y=2/b", parquet(PRICE, ID)).toRealPath();
+    Path third = write("s/y=3/a", parquet(ID)).toRealPath();
+    write("s/y=3/marker", new byte[0]);
+    List<FileGroup> groups = groups(false, "id bigint, PRICE float, y int");
+    assertThat(groups)
+        .map(FileGroup::files)
+        .containsExactly(List.of(first, second), List.of(third));
+    assertThat(groups)
+        .map(ParquetTableTest::positions)
+        .containsExactly(Map.of(0, 1, 1, 0), Map.of(0, 0));
+    assertThat(groups.get(0).constants())
+        .containsExactly(Map.of(2, Optional.of(1)), Map.of(2, Optional.of(2)));
+    assertThat(pin(false, "id bigint").estimatedRows()).isEqualTo(21);
   }
 
   @Test
   void hadoopBindsByPosition() throws IOException {
     write("s/a", parquet(PRICE, ID));
-    assertThat(pin(true, "id float, other int").groups().get(0).columns())
-        .containsExactly(stored("price", 0, DataType.FLOAT), stored("ID", 1, DataType.INT));
+    assertThat(positions(groups(true, "id float, other int").get(0))).isEqualTo(Map.of(0, 0, 1, 1));
   }
 
   @Test
@@ -116,10 +117,12 @@ class ParquetTableTest extends LakeFixture {
             PRICE,
             ID,
             column("span", Type.FIXED_LEN_BYTE_ARRAY).setConverted_type(ConvertedType.INTERVAL)));
-    assertFails(ErrorCode.TYPE_MISMATCH, () -> pin(false, "price int"), "s/a", "price", "DOUBLE");
-    assertFails(ErrorCode.COLUMN_NOT_FOUND, () -> pin(false, "prize float"), "prize", "price, ID");
-    assertFails(ErrorCode.NOT_SUPPORTED, () -> pin(false, "span binary(12)"), "INTERVAL");
-    assertThat(pin(false, "id int").groups()).hasSize(1);
+    assertFails(
+        ErrorCode.TYPE_MISMATCH, () -> groups(false, "price int"), "s/a", "price", "DOUBLE");
+    assertFails(
+        ErrorCode.COLUMN_NOT_FOUND, () -> groups(false, "prize float"), "prize", "price, ID");
+    assertFails(ErrorCode.NOT_SUPPORTED, () -> groups(false, "span binary(12)"), "INTERVAL");
+    assertThat(groups(false, "id int")).hasSize(1);
   }
 
   @Test
@@ -133,9 +136,6 @@ class ParquetTableTest extends LakeFixture {
     assertThat(infer("s"))
         .isEqualTo(
             Tables.columns("ID decimal(20,0), tags varchar(max), at datetime2, price float"));
-    assertThat(pin(false, "tags varchar(max), at datetime2").groups().get(0).columns())
-        .extracting("representation")
-        .containsExactly(Representation.NESTED, Representation.UTC_NANOSECONDS);
     write("s/c", parquet(column("id", Type.BOOLEAN)));
     assertFails(ErrorCode.TYPE_MISMATCH, () -> infer("s"), "s/b", "s/c");
   }
@@ -179,14 +179,15 @@ class ParquetTableTest extends LakeFixture {
               RejectPolicy.NONE);
       Path copy;
       try (PinnedParquet pinned = (PinnedParquet) lake.pin(table, context)) {
-        copy = pinned.groups().get(0).files().get(1);
+        copy = pinned.groups(Need.everything(1)).get(0).files().get(1);
         assertThat(copy).hasBinaryContent(content);
-        assertThat(pinned.describe(copy)).isEqualTo("https://acct.blob.core.windows.net/raw/s/b");
+        assertThat(pinned.withFileNames(copy.toString()))
+            .isEqualTo("https://acct.blob.core.windows.net/raw/s/b");
       }
       assertThat(copy).doesNotExist();
       assertThat(context.bytesFetched.getAndSet(0)).isPositive();
       try (PinnedParquet again = (PinnedParquet) lake.pin(table, context)) {
-        assertThat(again.groups().get(0).files()).hasSize(2);
+        assertThat(again.groups(Need.everything(1)).get(0).files()).hasSize(2);
       }
       assertThat(context.bytesFetched).hasValue(0);
     }

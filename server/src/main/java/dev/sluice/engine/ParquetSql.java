@@ -2,11 +2,11 @@ package dev.sluice.engine;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.sluice.format.parquet.ColumnSource;
-import dev.sluice.format.parquet.Representation;
+import dev.sluice.format.parquet.StoredColumn;
 import dev.sluice.sql.expr.EngineSql;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Engine SQL that reads Parquet files. */
 final class ParquetSql {
@@ -19,10 +19,23 @@ final class ParquetSql {
         .collect(joining(", ", "read_parquet([", "], hive_partitioning = false)"));
   }
 
+  /**
+   * The stored columns, the file's index and the row's position. All the files' columns must have
+   * been given names, or one could hide the engine's own two.
+   */
+  static List<String> values(String alias, List<String> names, List<StoredColumn> stored) {
+    return Stream.concat(
+            stored.stream().map(column -> value(names.get(column.position()), column)),
+            Stream.of("CAST(" + alias + ".file_index AS BIGINT)", alias + ".file_row_number"))
+        .toList();
+  }
+
   /** A column as the engine reads it, brought to the type that was inferred for it. */
-  static String value(String sql, ColumnSource.Stored column) {
-    return EngineSql.cast(
-        column.representation() == Representation.NESTED ? "to_json(" + sql + ")" : sql,
-        column.type());
+  private static String value(String name, StoredColumn column) {
+    String sql = name;
+    for (int field : column.fields()) {
+      sql = "struct_extract_at(" + sql + ", " + (field + 1) + ")";
+    }
+    return EngineSql.cast(column.column().isNested() ? "to_json(" + sql + ")" : sql, column.type());
   }
 }

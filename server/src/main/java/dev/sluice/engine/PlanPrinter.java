@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Streams;
-import dev.sluice.format.parquet.ColumnSource;
 import dev.sluice.plan.Read;
 import dev.sluice.sql.algebra.Apply;
 import dev.sluice.sql.algebra.Barrier;
@@ -198,14 +197,11 @@ final class PlanPrinter {
           Streams.zip(raw.columns().stream(), types.stream(), Transport::inbound).toList());
     }
     Read.Parquet parquet = (Read.Parquet) read.source();
-    Block raw =
-        named(
-            ParquetSql.files(parquet.files()),
-            1 + parquet.columns().stream().mapToInt(ColumnSource.Stored::position).max().orElse(0));
-    return raw.withColumns(
-        parquet.columns().stream()
-            .map(column -> ParquetSql.value(raw.columns().get(column.position()), column))
-            .toList());
+    String alias = newName("r");
+    List<String> columns = Stream.generate(() -> newName("c")).limit(parquet.width()).toList();
+    return new Block(
+        ParquetSql.files(parquet.files()) + " AS " + alias + "(" + String.join(", ", columns) + ")",
+        ParquetSql.values(alias, columns, parquet.columns()));
   }
 
   private Block join(RelNode node) {

@@ -1,40 +1,93 @@
 package dev.sluice.plan;
 
-import dev.sluice.lake.FileGroup;
+import com.google.common.collect.Iterables;
 import dev.sluice.lake.FileTable;
+import dev.sluice.lake.Listings;
 import dev.sluice.lake.PinnedParquet;
 import dev.sluice.lake.PinnedTable;
+import dev.sluice.need.Need;
+import dev.sluice.plan.files.FileNeeds;
+import dev.sluice.plan.pushdown.Evaluator;
 import dev.sluice.sql.algebra.NamedTable;
-import java.nio.file.Path;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BiFunction;
 import java.util.function.Function;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.TableScan;
 
 /** The one version of each file table that a statement reads, however often it names the table. */
 public final class Pins implements AutoCloseable {
   private final Function<NamedTable.Content, FileTable> files;
-  private final Function<FileTable, PinnedTable> pinner;
-  private final Map<FileTable, PinnedTable> byTable = new LinkedHashMap<>();
+  private final BiFunction<FileTable, Need, PinnedTable> pinner;
+  private final Evaluator evaluator;
+  private final Map<RelNode, Map<TableScan, Need>> needsByPlan = new HashMap<>();
+  private final Map<FileTable, Need> expected = new HashMap<>();
+  private final Map<FileTable, PinnedTable> byTable = new HashMap<>();
+  private final List<PinnedTable> pinned = new CopyOnWriteArrayList<>();
 
   /** The first function gives the files that a leaf reads, with the same columns as the leaf. */
   public Pins(
-      Function<NamedTable.Content, FileTable> files, Function<FileTable, PinnedTable> pinner) {
+      Function<NamedTable.Content, FileTable> files,
+      BiFunction<FileTable, Need, PinnedTable> pinner,
+      Evaluator evaluator) {
     this.files = files;
     this.pinner = pinner;
+    this.evaluator = evaluator;
+  }
+
+  /** What a plan needs of each scan of files. */
+  public Map<TableScan, Need> needs(RelNode plan) {
+    return needsByPlan.computeIfAbsent(plan, first -> FileNeeds.of(plan, evaluator));
+  }
+
+  /**
+   * Lets tables be pinned for just what this plan needs, and so any plan made from it. Call it
+   * before any part of the plan is placed.
+   */
+  public void expect(RelNode plan) {
+    needs(plan)
+        .forEach(
+            (scan, need) -> {
+              FileTable table = files.apply(((NamedTable) scan.getTable()).content());
+              Need before = expected.get(table);
+              Need now = expected.merge(table, need, Need::union);
+              // An earlier plan of the statement may have pinned too few files for this one.
+              if (before != null
+                  && before.condition().canPrune()
+                  && !before.condition().equals(now.condition())) {
+                byTable.remove(table);
+              }
+            });
   }
 
   public PinnedTable of(NamedTable.Content leaf) {
-    return byTable.computeIfAbsent(files.apply(leaf), pinner);
+    return byTable.computeIfAbsent(files.apply(leaf), this::pin);
+  }
+
+  /** Tables that differ but have the same files see one version by sharing a whole listing. */
+  private PinnedTable pin(FileTable table) {
+    Need need = expected.get(table);
+    boolean shares =
+        expected.keySet().stream()
+            .anyMatch(other -> !other.equals(table) && Listings.selectAlike(other, table));
+    PinnedTable version =
+        pinner.apply(
+            table, need == null || shares ? Need.everything(table.columns().size()) : need);
+    pinned.add(version);
+    return version;
   }
 
   /** Call before the statement's result or effect is vouched for. */
   public void finish() {
     verifyUnchanged();
-    byTable.values().forEach(PinnedTable::reportRejects);
+    pinned.forEach(PinnedTable::reportRejects);
   }
 
   public void verifyUnchanged() {
-    byTable.values().forEach(PinnedTable::verifyUnchanged);
+    pinned.forEach(PinnedTable::verifyUnchanged);
   }
 
   /**
@@ -42,23 +95,14 @@ public final class Pins implements AutoCloseable {
    */
   public String withFileNames(String message) {
     String named = message;
-    for (PinnedTable table : byTable.values()) {
-      if (table instanceof PinnedParquet parquet) {
-        for (FileGroup group : parquet.groups()) {
-          for (Path file : group.files()) {
-            named =
-                named.contains(file.toString())
-                    ? named.replace(file.toString(), parquet.describe(file))
-                    : named;
-          }
-        }
-      }
+    for (PinnedParquet table : Iterables.filter(pinned, PinnedParquet.class)) {
+      named = table.withFileNames(named);
     }
     return named;
   }
 
   @Override
   public void close() {
-    byTable.values().forEach(PinnedTable::close);
+    pinned.forEach(PinnedTable::close);
   }
 }

@@ -7,6 +7,8 @@ import com.google.common.collect.Streams;
 import dev.sluice.catalog.Catalog;
 import dev.sluice.catalog.DataSource;
 import dev.sluice.catalog.ExternalTable;
+import dev.sluice.need.Need;
+import dev.sluice.plan.files.NeedText;
 import dev.sluice.plan.pushdown.KnownRows;
 import dev.sluice.plan.pushdown.RemoteQuery;
 import dev.sluice.sql.algebra.Apply;
@@ -38,18 +40,21 @@ public final class PlanText {
   private static final String INDENT = "  ";
 
   private final Catalog catalog;
+  private final Map<TableScan, Need> needs;
   private final boolean hasRun;
   private final List<String> lines = new ArrayList<>();
   private final Map<OuterRow, List<String>> outerRows = new HashMap<>();
 
-  private PlanText(Catalog catalog, boolean hasRun) {
+  private PlanText(Catalog catalog, Map<TableScan, Need> needs, boolean hasRun) {
+    this.needs = needs;
     this.catalog = catalog;
     this.hasRun = hasRun;
   }
 
   /** For a plan that has run, it adds what each source delivered. */
-  public static List<String> lines(RelNode plan, Catalog catalog, boolean hasRun) {
-    PlanText text = new PlanText(catalog, hasRun);
+  public static List<String> lines(
+      RelNode plan, Catalog catalog, Map<TableScan, Need> needs, boolean hasRun) {
+    PlanText text = new PlanText(catalog, needs, hasRun);
     text.add(plan, "");
     return text.lines;
   }
@@ -79,6 +84,9 @@ public final class PlanText {
             .toList();
     ExpressionText expressions = new ExpressionText(columns, outerRows);
     lines.add(indent + describe(node, expressions));
+    if (node instanceof TableScan scan && needs.containsKey(scan)) {
+      NeedText.of(needs.get(scan), scan).ifPresent(asked -> lines.add(indent + INDENT + asked));
+    }
     node.getInputs().forEach(input -> add(input, indent + INDENT));
     for (Subquery subquery : expressions.subqueries()) {
       lines.add(indent + INDENT + "Subquery " + subquery.outerRow().id());

@@ -1,7 +1,7 @@
 package dev.sluice.plan;
 
 import dev.sluice.catalog.LocalTable;
-import dev.sluice.format.parquet.ColumnSource;
+import dev.sluice.format.parquet.StoredColumn;
 import dev.sluice.scan.Scan;
 import java.nio.file.Path;
 import java.util.List;
@@ -18,8 +18,14 @@ public final class Read extends AbstractRelNode {
   /** A table in the engine's own database. */
   public record Local(LocalTable table) implements Source {}
 
-  /** Local Parquet files of one schema. The node's columns are these, in their inferred types. */
-  public record Parquet(List<Path> files, List<ColumnSource.Stored> columns) implements Source {}
+  /**
+   * Local Parquet files of one schema. The node's columns are these, in their inferred types, then
+   * the file's index and the row's position in it.
+   *
+   * @param width how many top-level columns the files have
+   */
+  public record Parquet(List<Path> files, int width, List<StoredColumn> columns)
+      implements Source {}
 
   /** Rows that Java feeds to the engine. */
   public record Streamed(Scan scan) implements Source {}

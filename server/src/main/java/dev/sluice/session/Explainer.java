@@ -1,11 +1,9 @@
 package dev.sluice.session;
 
 import com.google.common.base.Stopwatch;
-import dev.sluice.catalog.Catalog;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
 import dev.sluice.plan.ListScan;
-import dev.sluice.plan.PlanText;
 import dev.sluice.scan.RowBatch;
 import dev.sluice.scan.RowReader;
 import dev.sluice.scan.Scan;
@@ -30,28 +28,23 @@ final class Explainer {
 
   private final Binder binder;
   private final SessionIdentities identities;
-  private final Catalog catalog;
   private final StatementRun run;
   private final Function<List<Option>, PlanRunner> runners;
 
   Explainer(
       Binder binder,
       SessionIdentities identities,
-      Catalog catalog,
       StatementRun run,
       Function<List<Option>, PlanRunner> runners) {
     this.binder = binder;
     this.identities = identities;
-    this.catalog = catalog;
     this.run = run;
     this.runners = runners;
   }
 
   Result explain(Statement.Explain explain) {
     List<String> lines =
-        explain.analyze()
-            ? analyze(explain.statement())
-            : PlanText.lines(preview(explain.statement()), catalog, false);
+        explain.analyze() ? analyze(explain.statement()) : preview(explain.statement());
     Scan scan =
         new ListScan(
             List.of(COLUMNS.get(0).column().type()),
@@ -59,21 +52,25 @@ final class Explainer {
     return new Result.Rows(COLUMNS, new Cursor(run, scan.start(List.of(0)).newReader()));
   }
 
-  private RelNode preview(Statement subject) {
+  private List<String> preview(Statement subject) {
     if (subject instanceof Statement.Query query) {
-      return runners.apply(query.hints()).preview(binder.query(query.query()).plan());
+      return preview(binder.query(query.query()).plan(), query.hints());
     }
     if (ChangeBinder.takes(subject)) {
-      return runners
-          .apply(ChangeBinder.hints(subject))
-          .preview(binder.changes(identities::isExplicit).bind(subject).rows());
+      return preview(
+          binder.changes(identities::isExplicit).bind(subject).rows(), ChangeBinder.hints(subject));
     }
     if (subject instanceof Statement.CreateTableAs create) {
-      return runners.apply(create.hints()).preview(binder.query(create.query()).plan());
+      return preview(binder.query(create.query()).plan(), create.hints());
     }
     throw new SluiceException(
         ErrorCode.NOT_SUPPORTED,
         "EXPLAIN takes a SELECT, an INSERT, UPDATE, DELETE or MERGE, or a CREATE TABLE AS.");
+  }
+
+  private List<String> preview(RelNode plan, List<Option> hints) {
+    PlanRunner runner = runners.apply(hints);
+    return runner.describe(runner.preview(plan), false);
   }
 
   private List<String> analyze(Statement subject) {
@@ -91,7 +88,7 @@ final class Explainer {
         rows += batch.size();
       }
     }
-    List<String> lines = new ArrayList<>(PlanText.lines(plan, catalog, true));
+    List<String> lines = new ArrayList<>(runner.describe(plan, true));
     lines.add(
         "Returned %s rows in %s ms; fetched %s bytes from blob stores and %s rows from databases"
             .formatted(

@@ -9,6 +9,7 @@ import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
 import dev.sluice.plan.Pins;
 import dev.sluice.plan.Placement;
+import dev.sluice.plan.PlanText;
 import dev.sluice.plan.pushdown.Evaluator;
 import dev.sluice.plan.pushdown.Pushdown;
 import dev.sluice.scan.RowBatch;
@@ -67,7 +68,8 @@ final class PlanRunner implements Evaluator {
     pins =
         new Pins(
             leaf -> services.externalTables().fileTable(leaf, catalog, state.openKeys()),
-            table -> services.lake().pin(table, run.listings(), run));
+            (table, need) -> services.lake().pin(table, need, run.listings(), run),
+            this);
     placement =
         new Placement(
             pins,
@@ -90,7 +92,13 @@ final class PlanRunner implements Evaluator {
       transaction = state.joinTransaction().orElse(null);
     }
     RelNode limited = Recursion.withLimit(plan, hints.maxRecursion());
+    pins.expect(limited);
     return pushdown(limited).map(pushdown -> pushdown.apply(limited)).orElse(limited);
+  }
+
+  /** A plan as EXPLAIN shows it. */
+  List<String> describe(RelNode plan, boolean hasRun) {
+    return PlanText.lines(plan, catalog, pins.needs(plan), hasRun);
   }
 
   RowReader query(RelNode plan) {
@@ -131,6 +139,7 @@ final class PlanRunner implements Evaluator {
   }
 
   private List<TableChange.Violation> place(List<TableChange.Violation> violations) {
+    violations.forEach(each -> pins.expect(each.rows()));
     return violations.stream()
         .map(
             each ->
@@ -140,11 +149,11 @@ final class PlanRunner implements Evaluator {
   }
 
   @Override
-  public Optional<List<@Nullable Object>> constants(RelNode oneRow) {
+  public Optional<List<List<@Nullable Object>>> withoutTables(RelNode plan) {
     // Apart from the statement's connection, whose transaction a failure would end.
     try (EngineConnection connection = services.engine().connect();
-        RowReader reader = run.inEngine(connection, () -> connection.query(oneRow))) {
-      return Optional.of(readAll(reader, oneRow).get(0));
+        RowReader reader = run.inEngine(connection, () -> connection.query(plan))) {
+      return Optional.of(readAll(reader, plan));
     } catch (SluiceException failsWhenEvaluated) {
       run.checkCancelled();
       return Optional.empty();

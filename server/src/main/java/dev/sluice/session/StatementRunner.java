@@ -63,11 +63,7 @@ final class StatementRunner {
     if (statement instanceof Statement.Explain explain) {
       Catalog catalog = state.catalog();
       return new Explainer(
-              binder(catalog),
-              state.identities(),
-              catalog,
-              run,
-              hints -> planRunner(catalog, hints))
+              binder(catalog), state.identities(), run, hints -> planRunner(catalog, hints))
           .explain(explain);
     }
     if (statement instanceof Statement.SetIdentityInsert set) {

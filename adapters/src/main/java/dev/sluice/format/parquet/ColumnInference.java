@@ -29,12 +29,13 @@ public final class ColumnInference {
     this.byPosition = byPosition;
   }
 
-  public void add(String file, Footer footer) {
-    if (!shapes.add(footer.shape())) {
+  public void add(Footer footer) {
+    String file = footer.file();
+    if (!shapes.add(footer.schema().shape())) {
       return;
     }
     Set<String> names = new HashSet<>();
-    for (ParquetColumn column : footer.columns()) {
+    for (ParquetColumn column : footer.schema().columns()) {
       String name = ColumnBinder.fold(column.name());
       if (!names.add(name)) {
         throw new SluiceException(

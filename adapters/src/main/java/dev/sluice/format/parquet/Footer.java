@@ -2,59 +2,115 @@ package dev.sluice.format.parquet;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import com.google.common.hash.Hasher;
-import com.google.common.hash.Hashing;
+import com.google.common.primitives.Bytes;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
-import dev.sluice.store.ObjectStore;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.Arrays;
+import java.util.function.UnaryOperator;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.RowGroup;
-import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Util;
 import org.jspecify.annotations.Nullable;
 
-/**
- * What planning needs from a Parquet file's footer.
- *
- * @param shape a digest of the whole schema, nested fields included
- */
-public record Footer(List<ParquetColumn> columns, String shape, long rows) {
-  private static final int FIRST_READ = 16 << 10;
+/** A Parquet file's footer. Its row groups are kept as they were stored, which is compact. */
+public final class Footer {
+  /** A file of at most this size is fetched whole, since its footer's first read would be. */
+  static final int FIRST_READ = 16 << 10;
+
   private static final int LARGEST_MEGABYTES = 64;
   private static final int MAGIC_BYTES = 4;
 
   /** The footer's length, then the magic word. */
   private static final int TRAILER_BYTES = Integer.BYTES + MAGIC_BYTES;
 
-  public Footer {
-    columns = List.copyOf(columns);
+  private final String file;
+  private final String writer;
+  private final ParquetSchema schema;
+  private final long rows;
+  private final byte[] stored;
+
+  /** Reads a file's bytes. */
+  interface Ranges {
+    byte[] read(long offset, int length);
   }
 
-  static Footer read(ObjectStore store, ObjectStore.Entry file) {
-    String name = store.describe(file.key());
-    byte[] tail = tail(store, file, (int) Math.min(file.size(), FIRST_READ));
-    int length = footerLength(tail, file.size(), name);
-    if (length + TRAILER_BYTES > tail.length) {
-      tail = tail(store, file, length + TRAILER_BYTES);
+  private Footer(String file, String writer, ParquetSchema schema, long rows, byte[] stored) {
+    this.writer = writer;
+    this.file = file;
+    this.schema = schema;
+    this.rows = rows;
+    this.stored = stored;
+  }
+
+  /** The function lets files of one schema share it. */
+  static Footer read(String name, long size, Ranges bytes, UnaryOperator<ParquetSchema> share) {
+    int first = (int) Math.min(size, FIRST_READ);
+    byte[] tail = bytes.read(size - first, first);
+    int length = footerLength(tail, size, name);
+    int missing = length + TRAILER_BYTES - first;
+    if (missing > 0) {
+      tail = Bytes.concat(bytes.read(size - first - missing, missing), tail);
     }
+    int end = tail.length - TRAILER_BYTES;
+    byte[] stored = Arrays.copyOfRange(tail, end - length, end);
     try {
-      int start = tail.length - TRAILER_BYTES - length;
-      return of(Util.readFileMetaData(new ByteArrayInputStream(tail, start, length), length));
-    } catch (IOException | RuntimeException e) {
+      FileMetaData metadata = parse(name, stored);
+      ParquetSchema schema = ParquetSchema.of(name, metadata.getSchema());
+      long leaves = schema.columns().stream().mapToLong(column -> column.leaves().count()).sum();
+      long rows = 0;
+      // Some writers leave the file's own count at 0.
+      for (RowGroup group : metadata.getRow_groups()) {
+        if (group.getNum_rows() < 0 || group.getColumnsSize() != leaves) {
+          throw damaged(name, null);
+        }
+        rows = Math.addExact(rows, group.getNum_rows());
+      }
+      return new Footer(
+          name, String.valueOf(metadata.getCreated_by()), share.apply(schema), rows, stored);
+    } catch (SluiceException e) {
+      throw e;
+    } catch (RuntimeException e) {
       throw damaged(name, e);
     }
   }
 
-  private static byte[] tail(ObjectStore store, ObjectStore.Entry file, int length) {
-    ByteBuffer bytes = ByteBuffer.allocate(length);
-    store.read(file, file.size() - length, bytes);
-    return bytes.array();
+  /** The user's name for the file. */
+  public String file() {
+    return file;
+  }
+
+  public ParquetSchema schema() {
+    return schema;
+  }
+
+  public long rows() {
+    return rows;
+  }
+
+  /** The program that wrote the file. */
+  String writer() {
+    return writer;
+  }
+
+  int storedBytes() {
+    return stored.length;
+  }
+
+  /** A copy of all that the footer says, which the caller may change. */
+  FileMetaData metadata() {
+    return parse(file, stored);
+  }
+
+  private static FileMetaData parse(String name, byte[] stored) {
+    try {
+      return Util.readFileMetaData(new ByteArrayInputStream(stored), stored.length);
+    } catch (IOException e) {
+      throw damaged(name, e);
+    }
   }
 
   private static int footerLength(byte[] tail, long fileSize, String name) {
@@ -86,27 +142,7 @@ public record Footer(List<ParquetColumn> columns, String shape, long rows) {
     return length;
   }
 
-  private static Footer of(FileMetaData metadata) {
-    List<SchemaElement> schema = metadata.getSchema();
-    List<ParquetColumn> columns = new ArrayList<>();
-    Hasher shape = Hashing.sha256().newHasher();
-    // The tree is stored depth first, after its root.
-    long nestedLeft = 0;
-    for (SchemaElement element : schema.subList(1, schema.size())) {
-      if (nestedLeft == 0) {
-        columns.add(ParquetTypes.columnOf(element));
-      } else {
-        nestedLeft--;
-      }
-      nestedLeft += element.getNum_children();
-      shape.putUnencodedChars(element.toString());
-    }
-    // Some writers leave the file's own count at 0.
-    long rows = metadata.getRow_groups().stream().mapToLong(RowGroup::getNum_rows).sum();
-    return new Footer(columns, shape.hash().toString(), rows);
-  }
-
-  private static SluiceException damaged(String name, @Nullable Exception cause) {
+  static SluiceException damaged(String name, @Nullable Exception cause) {
     return new SluiceException(
         ErrorCode.BAD_FILE,
         "The Parquet footer of %s is damaged. Write the file again.".formatted(name),

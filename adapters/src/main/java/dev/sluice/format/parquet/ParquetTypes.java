@@ -2,11 +2,14 @@ package dev.sluice.format.parquet;
 
 import dev.sluice.type.DataType;
 import dev.sluice.type.TypeKind;
+import java.util.List;
+import java.util.Objects;
 import java.util.UUID;
 import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.FieldRepetitionType;
 import org.apache.parquet.format.LogicalType;
 import org.apache.parquet.format.SchemaElement;
+import org.apache.parquet.format.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** The T-SQL type of a Parquet column. A logical type overrides the older converted type. */
@@ -18,22 +21,24 @@ final class ParquetTypes {
 
   private ParquetTypes() {}
 
-  static ParquetColumn columnOf(SchemaElement element) {
-    String name = element.getName();
-    if (element.getNum_children() > 0
-        || !element.isSetType()
-        || element.getRepetition_type() == FieldRepetitionType.REPEATED) {
-      return new ParquetColumn(name, TEXT, Representation.NESTED, "list, map or struct");
-    }
+  static ParquetColumn columnOf(SchemaElement element, int firstLeaf, List<ParquetColumn> fields) {
+    DataType type;
     LogicalType logical = element.getLogicalType();
-    if (logical != null && logical.getSetField() != null) {
-      String storage = logical.getSetField().name();
-      return new ParquetColumn(name, logical(logical), representation(logical), storage);
+    String storage;
+    if (isNested(element)) {
+      type = TEXT;
+      storage = "list, map or struct";
+    } else if (logical != null && logical.getSetField() != null) {
+      type = logical(logical);
+      storage = logical.getSetField().name();
+    } else if (element.isSetConverted_type()) {
+      type = converted(element);
+      storage = element.getConverted_type().name();
+    } else {
+      type = physical(element);
+      storage = element.getType().name();
     }
-    ConvertedType converted = element.getConverted_type();
-    return converted == null
-        ? new ParquetColumn(name, physical(element), Representation.PLAIN, element.getType().name())
-        : new ParquetColumn(name, converted(element), Representation.PLAIN, converted.name());
+    return new ParquetColumn(element, type, storage, firstLeaf, fields);
   }
 
   private static @Nullable DataType logical(LogicalType type) {
@@ -98,21 +103,35 @@ final class ParquetTypes {
     return fits ? DataType.decimal(precision, scale) : null;
   }
 
-  private static Representation representation(LogicalType type) {
-    if (type.isSetTIMESTAMP()) {
-      return clock(
-          type.getTIMESTAMP().isIsAdjustedToUTC(), type.getTIMESTAMP().getUnit().isSetNANOS());
-    }
-    if (type.isSetTIME()) {
-      return clock(type.getTIME().isIsAdjustedToUTC(), type.getTIME().getUnit().isSetNANOS());
-    }
-    return Representation.PLAIN;
+  /** The type of each value of a field that is no group, repeated or not. */
+  static DataType ofValues(SchemaElement element) {
+    SchemaElement single = element.deepCopy().setRepetition_type(FieldRepetitionType.OPTIONAL);
+    return Objects.requireNonNullElse(columnOf(single, 0, List.of()).type(), BYTES);
   }
 
-  private static Representation clock(boolean utc, boolean nanoseconds) {
-    if (nanoseconds) {
-      return utc ? Representation.UTC_NANOSECONDS : Representation.NANOSECONDS;
+  static boolean isNested(SchemaElement element) {
+    return element.getNum_children() > 0
+        || !element.isSetType()
+        || element.getRepetition_type() == FieldRepetitionType.REPEATED;
+  }
+
+  /** The digits of a second that a stored time or timestamp counts. */
+  static int fractionDigits(SchemaElement element) {
+    LogicalType type = element.getLogicalType();
+    if (type == null || !(type.isSetTIMESTAMP() || type.isSetTIME())) {
+      ConvertedType converted = element.getConverted_type();
+      return converted == ConvertedType.TIME_MILLIS || converted == ConvertedType.TIMESTAMP_MILLIS
+          ? 3
+          : 6;
     }
-    return utc ? Representation.UTC_TIMESTAMP : Representation.PLAIN;
+    TimeUnit unit = type.isSetTIME() ? type.getTIME().getUnit() : type.getTIMESTAMP().getUnit();
+    return unit.isSetMILLIS() ? 3 : unit.isSetMICROS() ? 6 : 9;
+  }
+
+  static boolean isUnsigned(SchemaElement element) {
+    LogicalType type = element.getLogicalType();
+    return (type != null && type.isSetINTEGER())
+        ? !type.getINTEGER().isIsSigned()
+        : element.isSetConverted_type() && element.getConverted_type().name().startsWith("UINT");
   }
 }

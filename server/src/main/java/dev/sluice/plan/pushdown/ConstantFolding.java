@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
@@ -26,8 +27,17 @@ import org.apache.calcite.sql.SqlOperator;
  *
  * <pre>{@code day >= DATEADD(month, -1, '2024-03-01')   =>   day >= '2024-02-01'}</pre>
  */
-final class ConstantFolding {
+public final class ConstantFolding {
   private ConstantFolding() {}
+
+  /** Folds expressions over the columns of a step. */
+  public static List<RexNode> apply(List<RexNode> expressions, RelNode step, Evaluator evaluator) {
+    if (expressions.isEmpty()) {
+      return expressions;
+    }
+    return ((Project) apply(Plans.project(step, expressions, List.of("")), evaluator))
+        .getProjects();
+  }
 
   static RelNode apply(RelNode plan, Evaluator evaluator) {
     Set<RexNode> constants = new LinkedHashSet<>();
@@ -43,7 +53,8 @@ final class ConstantFolding {
     List<RexNode> calls = List.copyOf(constants);
     Map<RexNode, RexNode> values = new HashMap<>();
     evaluator
-        .constants(new ValueRows(plan.getCluster(), List.of(calls)))
+        .withoutTables(new ValueRows(plan.getCluster(), List.of(calls)))
+        .map(rows -> rows.get(0))
         .ifPresent(
             row -> {
               for (int i = 0; i < calls.size(); i++) {

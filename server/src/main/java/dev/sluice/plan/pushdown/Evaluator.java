@@ -7,8 +7,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs a small part of a statement while the rest is still being planned. */
 public interface Evaluator {
-  /** The values of constant expressions; empty if one of them fails. */
-  Optional<List<@Nullable Object>> constants(RelNode oneRow);
+  /** The rows of a plan that reads no table; empty if it fails. */
+  Optional<List<List<@Nullable Object>>> withoutTables(RelNode plan);
 
   /** A plan's rows, from the same versions of its tables that the statement reads. */
   List<List<@Nullable Object>> rows(RelNode plan);

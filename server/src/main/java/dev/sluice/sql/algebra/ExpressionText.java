@@ -105,7 +105,7 @@ public final class ExpressionText {
     };
   }
 
-  private static String literal(@Nullable Object value) {
+  public static String literal(@Nullable Object value) {
     if (value instanceof byte[] bytes) {
       return "0x" + HexFormat.of().withUpperCase().formatHex(bytes);
     }

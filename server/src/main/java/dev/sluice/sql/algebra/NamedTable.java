@@ -1,5 +1,6 @@
 package dev.sluice.sql.algebra;
 
+import dev.sluice.catalog.ExternalTable;
 import dev.sluice.catalog.Relation;
 import dev.sluice.format.ColumnOrigin;
 import dev.sluice.lake.FileTable;
@@ -70,6 +71,14 @@ public final class NamedTable extends RelOptAbstractTable {
             && ((NamedTable) scan.getTable()).content instanceof Stored stored
         ? Optional.of(stored.relation())
         : Optional.empty();
+  }
+
+  /** Whether a node reads a table of files. */
+  public static boolean readsFiles(RelNode node) {
+    return (node instanceof TableScan scan
+            && ((NamedTable) scan.getTable()).content instanceof Files)
+        || (relationOf(node).orElse(null) instanceof ExternalTable table
+            && table.fileFormatId() != null);
   }
 
   public Content content() {

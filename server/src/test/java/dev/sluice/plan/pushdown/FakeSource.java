@@ -26,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.calcite.rel.RelNode;
+import org.jspecify.annotations.Nullable;
 
 /** Plans queries over {@code dbo.t}, a table in a database that is never contacted. */
 final class FakeSource implements SourceLease, Evaluator {
@@ -78,7 +79,7 @@ final class FakeSource implements SourceLease, Evaluator {
     RemoteTables tables =
         new RemoteTables(Map.of(4, new RemoteTables.Located(source, describe("t"), 100)));
     return PlanText.lines(
-            new Pushdown(tables, scan -> 1, this, false).preview(plan), catalog, false)
+            new Pushdown(tables, scan -> 1, this, false).preview(plan), catalog, Map.of(), false)
         .stream()
         .map(String::strip)
         .toList();
@@ -113,7 +114,7 @@ final class FakeSource implements SourceLease, Evaluator {
   }
 
   @Override
-  public Optional<List<Object>> constants(RelNode oneRow) {
+  public Optional<List<List<@Nullable Object>>> withoutTables(RelNode oneRow) {
     return Optional.empty();
   }
 

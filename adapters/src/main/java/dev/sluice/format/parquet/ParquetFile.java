@@ -1,0 +1,21 @@
+package dev.sluice.format.parquet;
+
+import dev.sluice.store.LocalStore;
+import dev.sluice.store.ObjectStore;
+
+/** One version of a Parquet file, whose footer has been read. */
+public record ParquetFile(ObjectStore store, ObjectStore.Entry entry, Footer footer) {
+  /** Whether all of it is on the server's disk, so that nothing is gained by reading parts. */
+  public boolean isAtHand() {
+    return store instanceof LocalStore || entry.size() <= Footer.FIRST_READ;
+  }
+
+  /** Up to so many bytes, where the file has them. */
+  byte[] read(long offset, long length) {
+    if (offset < 0 || offset >= entry.size() || length <= 0) {
+      throw Footer.damaged(footer.file(), null);
+    }
+    return ParquetCache.bytes(
+        store, entry, offset, Math.toIntExact(Math.min(length, entry.size() - offset)));
+  }
+}

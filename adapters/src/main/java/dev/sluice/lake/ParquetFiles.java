@@ -1,0 +1,51 @@
+package dev.sluice.lake;
+
+import dev.sluice.format.parquet.StoredField;
+import dev.sluice.store.ObjectStore;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The Parquet files of one version of a table, as a listing or a log gives them.
+ *
+ * @param version differs whenever the rows could
+ * @param mapping by column index, how the files name the column. Any other is found as the table's
+ *     own definition says.
+ * @param listing where the files come from, if not from a log
+ */
+record ParquetFiles(
+    FileTable table,
+    ObjectStore store,
+    String version,
+    List<DataFile> files,
+    Map<Integer, StoredField> mapping,
+    @Nullable Snapshot listing) {
+  /** The files that a log names. A column that none of them has is NULL. */
+  ParquetFiles(
+      FileTable table,
+      ObjectStore store,
+      String version,
+      List<DataFile> files,
+      Map<Integer, StoredField> mapping) {
+    this(table, store, version, files, mapping, null);
+  }
+
+  static ParquetFiles of(Snapshot listing) {
+    List<DataFile> files =
+        listing.files().stream()
+            .map(file -> new DataFile(() -> file, listing.partitions().ownValuesOf(file), null))
+            .toList();
+    return new ParquetFiles(
+        listing.table(), listing.store(), listing.version(), files, Map.of(), listing);
+  }
+
+  /** With the files that a condition kept out of the listing. */
+  ParquetFiles whole() {
+    return listing == null || listing.whole() == null ? this : of(listing.whole().get());
+  }
+
+  boolean isNarrowed() {
+    return listing != null && listing.whole() != null;
+  }
+}

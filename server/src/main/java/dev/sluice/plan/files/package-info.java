@@ -1,0 +1,2 @@
+/** Works out from a plan which columns and rows it needs of each table of files. */
+package dev.sluice.plan.files;
