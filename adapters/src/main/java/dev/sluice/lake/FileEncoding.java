@@ -1,5 +1,6 @@
 package dev.sluice.lake;
 
+import dev.sluice.format.json.JsonFormat;
 import dev.sluice.format.text.TextFormat;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -11,7 +12,7 @@ public sealed interface FileEncoding {
   record Text(TextFormat format) implements FileEncoding {}
 
   /** JSON Lines, or an array of rows. */
-  record Json() implements FileEncoding {}
+  record Json(JsonFormat format) implements FileEncoding {}
 
   /** A Delta table: at a version, or as it was at a time, or with neither as it is now. */
   record Delta(@Nullable Long version, @Nullable Instant time) implements FileEncoding {

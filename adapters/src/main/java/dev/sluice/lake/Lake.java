@@ -91,6 +91,17 @@ public final class Lake implements AutoCloseable {
     return inference.columns();
   }
 
+  /**
+   * Completes a text or JSON table from a sample of its files: its columns, if it has none, and
+   * what OPENROWSET left unsaid about how values are written.
+   *
+   * @param detectDialect whether unstated separators, title rows and the header are detected too
+   */
+  public InferredText inferText(
+      FileTable table, boolean detectDialect, Listings listings, ScanContext context) {
+    return new InferredText(table.format(), inferColumns(table, listings, context));
+  }
+
   /** Fails unless the store answers and accepts the credential. The folder need not exist yet. */
   public void checkReachable(FileTable table) {
     open(table, bytes -> {}).checkAccess(TableLocation.of(table).get(0).base());

@@ -14,7 +14,11 @@ public interface ScanContext {
 
   void addSourceRows(long rows);
 
-  void addRejectedRows(long rows);
+  /**
+   * Takes a rejected row: once for each, as it is met, on any thread and in no fixed order. The
+   * scan keeps none of them.
+   */
+  void reject(RejectedRow row);
 
   void warn(Warning warning);
 }

@@ -13,23 +13,35 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** A DATE_FORMAT: one pattern, in .NET's letters, for every date and time type. */
+/** How a file writes every date and time: a pattern in .NET's letters, or an order such as dmy. */
 public final class DatePattern {
   private static final int LONGEST_PATTERN = 100;
   private static final Pattern TOKEN =
       Pattern.compile("[.:,]?f+| ?t+| ?z+|([yMdHhms])\\1*|'[^']*'|\\\\.|.", Pattern.DOTALL);
 
+  private static final Set<String> ORDERS = Set.of("mdy", "dmy", "ymd", "ydm", "myd", "dym");
+  private static final Pattern THREE_NUMBERS =
+      Pattern.compile("(\\d{1,4})[-/.](\\d{1,4})[-/.](\\d{1,4})(?!\\d)(.*)");
+
   private final String written;
+  private final String option;
+  private final boolean isOrder;
   private final Set<String> parts = new HashSet<>();
   private final Pattern pattern;
 
-  /** Fails with INVALID_OPTION if the pattern is not one. */
-  public static DatePattern of(String written) {
-    return new DatePattern(written);
+  /** Fails with INVALID_OPTION, naming the option that gave it, if the pattern is not one. */
+  public static DatePattern of(String written, String option) {
+    return new DatePattern(written, option);
   }
 
-  private DatePattern(String written) {
+  private DatePattern(String written, String option) {
     this.written = written;
+    this.option = option;
+    isOrder = ORDERS.contains(Ascii.toLowerCase(written));
+    pattern = isOrder ? THREE_NUMBERS : compile();
+  }
+
+  private Pattern compile() {
     if (written.length() > LONGEST_PATTERN) {
       throw invalid("it is longer than " + LONGEST_PATTERN + " characters");
     }
@@ -50,12 +62,15 @@ public final class DatePattern {
     if (!parts.contains("hour") && !(parts.contains("year") && parts.contains("month"))) {
       throw invalid("it needs a year and a month, or an hour");
     }
-    pattern = Pattern.compile(regex + (timeIsOptional ? ")?" : ""));
+    return Pattern.compile(regex + (timeIsOptional ? ")?" : ""));
   }
 
   /** Like {@link TextConverter#convert}, for a date or time type. */
   public Object convert(String text, DataType type) {
     Matcher match = pattern.matcher(Ascii.toUpperCase(text.strip()));
+    if (isOrder) {
+      return match.matches() ? reorder(match, text, type) : TextConverter.convert(text, type);
+    }
     try {
       if (match.matches()) {
         return Temporals.fit(moment(match), type, text);
@@ -66,6 +81,26 @@ public final class DatePattern {
     // A pattern for dates alone says nothing of how times of day are written.
     if (type.kind() == TypeKind.TIME && !parts.contains("hour")) {
       return TextConverter.convert(text, type);
+    }
+    throw mismatch(text, type);
+  }
+
+  /** A date that begins with its century has the month next, unless the order is ydm. */
+  private Object reorder(Matcher match, String text, DataType type) {
+    String stated = Ascii.toLowerCase(written);
+    String order = match.group(1).length() == 4 && !stated.equals("ydm") ? "ymd" : stated;
+    String monthFirst =
+        match.group(order.indexOf('m') + 1)
+            + "/"
+            + match.group(order.indexOf('d') + 1)
+            + "/"
+            + match.group(order.indexOf('y') + 1);
+    try {
+      if (match.group(order.indexOf('m') + 1).length() <= 2) {
+        return TextConverter.convert(monthFirst + match.group(4), type);
+      }
+    } catch (SluiceException e) {
+      throw mismatch(text, type);
     }
     throw mismatch(text, type);
   }
@@ -148,14 +183,14 @@ public final class DatePattern {
   private SluiceException mismatch(String text, DataType type) {
     return new SluiceException(
         ErrorCode.CONVERSION,
-        "Cannot convert %s to %s with DATE_FORMAT '%s'."
-            .formatted(TextConverter.quote(text), type, written));
+        "Cannot convert %s to %s with %s '%s'."
+            .formatted(TextConverter.quote(text), type, option, written));
   }
 
   private SluiceException invalid(String reason) {
     return new SluiceException(
         ErrorCode.INVALID_OPTION,
-        "DATE_FORMAT %s is not valid: %s. Use yyyy, yy, MM, MMM, dd, HH, hh, mm, ss, fff, tt and zzz."
-            .formatted(TextConverter.quote(written), reason));
+        "%s %s is not valid: %s. Use yyyy, yy, MM, MMM, dd, HH, hh, mm, ss, fff, tt and zzz, or an order such as dmy."
+            .formatted(option, TextConverter.quote(written), reason));
   }
 }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.error.ErrorCode;
+import dev.sluice.format.text.OptionSyntax;
 import dev.sluice.format.text.TextFormat;
 import dev.sluice.testing.Tables;
 import java.io.IOException;
@@ -16,7 +17,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class TextTableTest extends LakeFixture {
-  private static final FileEncoding TEXT = new FileEncoding.Text(TextFormat.of(Map.of(), false));
+  private static final FileEncoding TEXT =
+      new FileEncoding.Text(TextFormat.of(OptionSyntax.FILE_FORMAT, Map.of()));
 
   private void write(String path, String text) throws IOException {
     write(path, text.getBytes(UTF_8));

@@ -3,9 +3,12 @@ package dev.sluice.testing;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
 import dev.sluice.error.Warning;
+import dev.sluice.scan.RejectedRow;
 import dev.sluice.scan.ScanContext;
 import java.util.List;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 
@@ -13,7 +16,7 @@ import java.util.concurrent.atomic.AtomicLong;
 public final class RecordingContext implements ScanContext {
   public final AtomicLong bytesFetched = new AtomicLong();
   public final AtomicLong sourceRows = new AtomicLong();
-  public final AtomicLong rejectedRows = new AtomicLong();
+  public final Queue<RejectedRow> rejectedRows = new ConcurrentLinkedQueue<>();
   public final List<String> warnings = new CopyOnWriteArrayList<>();
 
   private final CompletableFuture<Boolean> cancelled = new CompletableFuture<>();
@@ -45,8 +48,8 @@ public final class RecordingContext implements ScanContext {
   }
 
   @Override
-  public void addRejectedRows(long rows) {
-    rejectedRows.addAndGet(rows);
+  public void reject(RejectedRow row) {
+    rejectedRows.add(row);
   }
 
   @Override

@@ -118,10 +118,11 @@ class TextConverterTest {
     if (expected.matches("[A-Z_]+")) {
       assertFails(
           ErrorCode.valueOf(expected),
-          () -> DatePattern.of(pattern).convert(text, Tables.type(type)),
+          () -> DatePattern.of(pattern, "DATE_FORMAT").convert(text, Tables.type(type)),
           pattern);
     } else {
-      assertThat(DatePattern.of(pattern).convert(text, Tables.type(type))).hasToString(expected);
+      assertThat(DatePattern.of(pattern, "DATE_FORMAT").convert(text, Tables.type(type)))
+          .hasToString(expected);
     }
   }
 }

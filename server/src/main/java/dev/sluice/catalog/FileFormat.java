@@ -1,18 +1,24 @@
 package dev.sluice.catalog;
 
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
  * How the files of an external table are laid out. The names of the enums' constants are stored.
  *
- * @param text present for delimited text only
+ * @param options the FORMAT_OPTIONS that were stated, as written, by name
  */
-public record FileFormat(Header header, Type type, @Nullable Codec codec, @Nullable Text text)
+public record FileFormat(
+    Header header, Type type, @Nullable Codec codec, Map<String, String> options)
     implements CatalogObject {
+  public FileFormat {
+    options = Map.copyOf(options);
+  }
 
   /** The FORMAT_TYPE option. */
   public enum Type {
     DELIMITEDTEXT,
+    JSON,
     PARQUET
   }
 
@@ -30,32 +36,6 @@ public record FileFormat(Header header, Type type, @Nullable Codec codec, @Nulla
     /** As DDL spells it. */
     public String className() {
       return "org.apache.hadoop.io.compress." + simpleName;
-    }
-  }
-
-  /** The ENCODING option. */
-  public enum Encoding {
-    UTF8,
-    UTF16
-  }
-
-  /**
-   * FORMAT_OPTIONS. Separators are as written, with their escapes and hex.
-   *
-   * @param fieldTerminator null if unstated, which means {@link #DEFAULT_FIELD_TERMINATOR}
-   */
-  public record Text(
-      @Nullable String fieldTerminator,
-      @Nullable String stringDelimiter,
-      int firstRow,
-      boolean useTypeDefault,
-      @Nullable String dateFormat,
-      Encoding encoding,
-      @Nullable String parserVersion) {
-    public static final String DEFAULT_FIELD_TERMINATOR = "|";
-
-    public String effectiveFieldTerminator() {
-      return fieldTerminator == null ? DEFAULT_FIELD_TERMINATOR : fieldTerminator;
     }
   }
 }

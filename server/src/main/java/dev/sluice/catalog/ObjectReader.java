@@ -3,6 +3,7 @@ package dev.sluice.catalog;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.google.common.base.CaseFormat;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
 import dev.sluice.sql.ast.IndexKind;
@@ -79,7 +80,7 @@ final class ObjectReader {
               header,
               FileFormat.Type.valueOf(text("type")),
               optional("codec", value -> FileFormat.Codec.valueOf(value.text())),
-              optional("text", ObjectReader::textOptions));
+              formatOptions());
       case TABLE ->
           new LocalTable(
               header,
@@ -172,15 +173,20 @@ final class ObjectReader {
     return new DataSource.ConnectionOptions(integer("masterKey"), new Ciphertext(text("text")));
   }
 
-  private FileFormat.Text textOptions() {
-    return new FileFormat.Text(
-        optional("fieldTerminator", ObjectReader::text),
-        optional("stringDelimiter", ObjectReader::text),
-        integer("firstRow"),
-        flag("useTypeDefault"),
-        optional("dateFormat", ObjectReader::text),
-        FileFormat.Encoding.valueOf(text("encoding")),
-        optional("parserVersion", ObjectReader::text));
+  /** Format 1 held a text format's options as fields, with their defaults filled in. */
+  private Map<String, String> formatOptions() {
+    if (json.has("options")) {
+      return options();
+    }
+    Map<String, String> options = new LinkedHashMap<>();
+    json.path("text").properties().stream()
+        .filter(field -> !field.getValue().isNull())
+        .forEach(
+            field ->
+                options.put(
+                    CaseFormat.LOWER_CAMEL.to(CaseFormat.UPPER_UNDERSCORE, field.getKey()),
+                    field.getValue().asText()));
+    return options;
   }
 
   private ExternalTable.Rejects rejects() {

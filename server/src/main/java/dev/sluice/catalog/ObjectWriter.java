@@ -100,18 +100,7 @@ final class ObjectWriter {
   private static ObjectNode fileFormat(ObjectNode json, FileFormat format) {
     FileFormat.Codec codec = format.codec();
     json.put("type", format.type().name()).put("codec", codec == null ? null : codec.name());
-    FileFormat.Text text = format.text();
-    if (text != null) {
-      json.putObject("text")
-          .put("fieldTerminator", text.fieldTerminator())
-          .put("stringDelimiter", text.stringDelimiter())
-          .put("firstRow", text.firstRow())
-          .put("useTypeDefault", text.useTypeDefault())
-          .put("dateFormat", text.dateFormat())
-          .put("encoding", text.encoding().name())
-          .put("parserVersion", text.parserVersion());
-    }
-    return json;
+    return options(json, format.options());
   }
 
   private static ObjectNode localTable(ObjectNode json, LocalTable table) {

@@ -17,8 +17,6 @@ import dev.sluice.database.Product;
 import dev.sluice.database.TableDescription;
 import dev.sluice.error.SluiceException;
 import dev.sluice.format.text.RejectPolicy;
-import dev.sluice.format.text.TextFormat;
-import dev.sluice.lake.FileEncoding;
 import dev.sluice.lake.FileTable;
 import dev.sluice.lake.Lake;
 import dev.sluice.scan.ScanContext;
@@ -29,7 +27,6 @@ import dev.sluice.store.StoreCredential;
 import dev.sluice.store.StoreLocation;
 import dev.sluice.type.Column;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -68,7 +65,7 @@ public final class ExternalTables {
             : credential(catalog.get(Credential.class, credentialId), catalog, session),
         table.location(),
         source.type() == DataSource.Type.HADOOP,
-        encoding(catalog.get(FileFormat.class, requireNonNull(table.fileFormatId()))),
+        FileFormats.encoding(catalog.get(FileFormat.class, requireNonNull(table.fileFormatId()))),
         table.columns(),
         rejectPolicy(table.rejects()));
   }
@@ -110,24 +107,6 @@ public final class ExternalTables {
 
   void checkReachable(FileTable table) {
     lake.checkReachable(table);
-  }
-
-  /** Fails if the text reader cannot work with the format's options. */
-  static FileEncoding encoding(FileFormat format) {
-    FileFormat.Text text = format.text();
-    if (text == null) {
-      return new FileEncoding.Parquet();
-    }
-    return new FileEncoding.Text(
-        new TextFormat(
-            text.effectiveFieldTerminator(),
-            text.stringDelimiter(),
-            text.firstRow(),
-            text.useTypeDefault(),
-            text.dateFormat(),
-            text.encoding().name(),
-            format.codec() == FileFormat.Codec.GZIP,
-            Objects.requireNonNullElse(text.parserVersion(), "1.0")));
   }
 
   private DatabaseSource database(int sourceId, DefinitionContext context) {

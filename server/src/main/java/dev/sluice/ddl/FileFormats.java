@@ -5,8 +5,13 @@ import dev.sluice.catalog.FileFormat;
 import dev.sluice.catalog.FileFormat.Codec;
 import dev.sluice.catalog.Header;
 import dev.sluice.error.SluiceException;
+import dev.sluice.format.json.JsonFormat;
+import dev.sluice.format.text.OptionSyntax;
+import dev.sluice.format.text.TextFormat;
+import dev.sluice.lake.FileEncoding;
 import dev.sluice.sql.ast.Definition;
 import dev.sluice.sql.ast.Option;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -16,17 +21,12 @@ final class FileFormats {
   private static final String FORMAT_TYPE = "FORMAT_TYPE";
   private static final String FORMAT_OPTIONS = "FORMAT_OPTIONS";
   private static final String COMPRESSION = "DATA_COMPRESSION";
+
+  /** The other two belong to the format as a whole, and to the table. */
   private static final List<String> TEXT_OPTIONS =
-      List.of(
-          "FIELD_TERMINATOR",
-          "STRING_DELIMITER",
-          "FIRST_ROW",
-          "USE_TYPE_DEFAULT",
-          "DATE_FORMAT",
-          "ENCODING",
-          "PARSER_VERSION");
-  private static final FileFormat.Text DEFAULT_TEXT =
-      new FileFormat.Text(null, null, 1, false, null, FileFormat.Encoding.UTF8, null);
+      OptionSyntax.FILE_FORMAT.optionNames().stream()
+          .filter(name -> !name.equals(COMPRESSION) && !name.equals("TABLE_OPTIONS"))
+          .toList();
 
   private FileFormats() {}
 
@@ -34,8 +34,7 @@ final class FileFormats {
     Header header = new Names(context).newHeader(create.kind(), create.name());
     Options options = options(create.options());
     FileFormat.Type type = type(options).orElseThrow(options.missing(FORMAT_TYPE));
-    FileFormat.Text text = type == FileFormat.Type.DELIMITEDTEXT ? DEFAULT_TEXT : null;
-    context.edit().put(define(header, options, new FileFormat(header, type, null, text)));
+    context.edit().put(define(header, options, new FileFormat(header, type, null, Map.of())));
   }
 
   /** Options that are left out, also inside FORMAT_OPTIONS, keep their values. */
@@ -53,9 +52,7 @@ final class FileFormats {
     List<Option> types = given.stream().filter(o -> o.name().text().equals(FORMAT_TYPE)).toList();
     new Options("EXTERNAL FILE FORMAT", types, List.of(FORMAT_TYPE))
         .refuseValues(
-            FORMAT_TYPE,
-            List.of("DELTA", "ORC", "RCFILE", "JSON"),
-            "Use PARQUET or DELIMITEDTEXT.");
+            FORMAT_TYPE, List.of("DELTA", "ORC", "RCFILE"), "Use PARQUET, DELIMITEDTEXT or JSON.");
     return new Options(
         "EXTERNAL FILE FORMAT",
         given,
@@ -70,13 +67,13 @@ final class FileFormats {
   private static FileFormat define(Header header, Options options, FileFormat defaults) {
     Codec codec = codec(options).orElse(defaults.codec());
     Optional<List<Option>> given = options.group(FORMAT_OPTIONS);
-    FileFormat.Text oldText = defaults.text();
-    if (oldText == null) {
+    if (defaults.type() != FileFormat.Type.DELIMITEDTEXT
+        && defaults.type() != FileFormat.Type.JSON) {
       if (given.isPresent()) {
         throw options.error(
-            FORMAT_OPTIONS, "FORMAT_OPTIONS apply to DELIMITEDTEXT only. Leave them out.");
+            FORMAT_OPTIONS, "FORMAT_OPTIONS apply to DELIMITEDTEXT and JSON only. Leave them out.");
       }
-      return new FileFormat(header, defaults.type(), codec, null);
+      return new FileFormat(header, defaults.type(), codec, Map.of());
     }
     if (codec == Codec.SNAPPY) {
       throw options.error(
@@ -85,9 +82,17 @@ final class FileFormats {
               .formatted(Codec.GZIP.className()));
     }
     Options textOptions = new Options(FORMAT_OPTIONS, given.orElse(List.of()), TEXT_OPTIONS);
-    FileFormat format = new FileFormat(header, defaults.type(), codec, text(textOptions, oldText));
+    Map<String, String> stated = new HashMap<>(defaults.options());
+    for (Option option : given.orElse(List.of())) {
+      String name = option.name().text();
+      if (!option.children().isEmpty() || option.form() == Option.Form.FLAG) {
+        throw textOptions.error(name, name + " needs a value.");
+      }
+      stated.put(name, option.value());
+    }
+    FileFormat format = new FileFormat(header, defaults.type(), codec, stated);
     try {
-      ExternalTables.encoding(format);
+      encoding(format);
     } catch (SluiceException e) {
       // The reader has the last word on what it can read. Its messages begin with the option.
       throw textOptions.place(
@@ -105,17 +110,17 @@ final class FileFormats {
     return options.choice(COMPRESSION, List.copyOf(byName.keySet())).map(byName::get);
   }
 
-  private static FileFormat.Text text(Options options, FileFormat.Text defaults) {
-    return new FileFormat.Text(
-        options.string("FIELD_TERMINATOR").orElse(defaults.fieldTerminator()),
-        options.string("STRING_DELIMITER").orElse(defaults.stringDelimiter()),
-        options.wholeNumber("FIRST_ROW", 1, 15).orElse(defaults.firstRow()),
-        options
-            .choice("USE_TYPE_DEFAULT", List.of("TRUE", "FALSE"))
-            .map("TRUE"::equals)
-            .orElse(defaults.useTypeDefault()),
-        options.string("DATE_FORMAT").orElse(defaults.dateFormat()),
-        options.choice("ENCODING", FileFormat.Encoding.class).orElse(defaults.encoding()),
-        options.string("PARSER_VERSION").orElse(defaults.parserVersion()));
+  /** How the format's files are read. Fails if the reader cannot work with its options. */
+  static FileEncoding encoding(FileFormat format) {
+    Map<String, String> options = new HashMap<>(format.options());
+    Codec codec = format.codec();
+    if (codec != null) {
+      options.put(COMPRESSION, codec.name());
+    }
+    return switch (format.type()) {
+      case PARQUET -> new FileEncoding.Parquet();
+      case DELIMITEDTEXT -> new FileEncoding.Text(TextFormat.of(OptionSyntax.FILE_FORMAT, options));
+      case JSON -> new FileEncoding.Json(JsonFormat.of(OptionSyntax.FILE_FORMAT, options));
+    };
   }
 }

@@ -6,6 +6,7 @@ import dev.sluice.error.Position;
 import dev.sluice.error.SluiceException;
 import dev.sluice.error.Warning;
 import dev.sluice.lake.Listings;
+import dev.sluice.scan.RejectedRow;
 import dev.sluice.scan.ScanContext;
 import dev.sluice.system.RequestRecord;
 import java.time.Duration;
@@ -185,8 +186,8 @@ final class StatementRun implements ScanContext {
   }
 
   @Override
-  public void addRejectedRows(long rows) {
-    record.addRejectedRows(rows);
+  public void reject(RejectedRow row) {
+    record.addRejectedRows(1);
   }
 
   @Override

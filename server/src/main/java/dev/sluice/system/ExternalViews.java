@@ -11,6 +11,7 @@ import static dev.sluice.type.DataType.TINYINT;
 import static dev.sluice.type.DataType.UNIQUEIDENTIFIER;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Ascii;
 import dev.sluice.catalog.Credential;
 import dev.sluice.catalog.DataSource;
 import dev.sluice.catalog.ExternalTable;
@@ -19,6 +20,7 @@ import dev.sluice.catalog.MasterKey;
 import dev.sluice.catalog.Schema;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The views of {@code sys} that list PolyBase's objects. None shows a secret. */
@@ -96,16 +98,16 @@ final class ExternalViews {
         .column("file_format_id", INT, FileFormat::id)
         .column("name", NAME, FileFormat::name)
         .column("format_type", text(100), FileFormat::type)
-        .nullable("field_terminator", text(4000), ofText(FileFormat.Text::effectiveFieldTerminator))
-        .nullable("string_delimiter", text(4000), ofText(FileFormat.Text::stringDelimiter))
-        .nullable("date_format", text(4000), ofText(FileFormat.Text::dateFormat))
-        .nullable("use_type_default", BIT, ofText(FileFormat.Text::useTypeDefault))
+        .nullable("field_terminator", text(4000), ofText("FIELD_TERMINATOR", "|", value -> value))
+        .nullable("string_delimiter", text(4000), stated("STRING_DELIMITER"))
+        .nullable("date_format", text(4000), stated("DATE_FORMAT"))
+        .nullable("use_type_default", BIT, ofText("USE_TYPE_DEFAULT", "FALSE", Boolean::valueOf))
         .nulls(text(255), "serde_method")
-        .nullable("row_terminator", text(10), ofText(options -> "\\n"))
-        .nullable("encoding", text(10), ofText(FileFormat.Text::encoding))
+        .nullable("row_terminator", text(64), ofText("ROW_TERMINATOR", "\\n", value -> value))
+        .nullable("encoding", text(64), ofText("ENCODING", "UTF8", Ascii::toUpperCase))
         .nullable("data_compression", text(255), ExternalViews::codec)
-        .nullable("first_row", INT, ofText(FileFormat.Text::firstRow))
-        .nullable("parser_version", text(8), ofText(FileFormat.Text::parserVersion));
+        .nullable("first_row", INT, ofText("FIRST_ROW", "1", Integer::valueOf))
+        .nullable("parser_version", text(8), stated("PARSER_VERSION"));
   }
 
   private static @Nullable String codec(FileFormat format) {
@@ -113,11 +115,17 @@ final class ExternalViews {
     return codec == null ? null : codec.className();
   }
 
-  private static DeclaredView.Value<FileFormat> ofText(DeclaredView.Value<FileFormat.Text> value) {
-    return format -> {
-      FileFormat.Text options = format.text();
-      return options == null ? null : value.of(options);
-    };
+  private static DeclaredView.Value<FileFormat> stated(String option) {
+    return format -> format.options().get(option);
+  }
+
+  /** An option for which delimited text has a default. */
+  private static DeclaredView.Value<FileFormat> ofText(
+      String option, String unstated, Function<String, Object> read) {
+    return format ->
+        format.type() == FileFormat.Type.DELIMITEDTEXT
+            ? read.apply(format.options().getOrDefault(option, unstated))
+            : null;
   }
 
   private static SystemView credentials() {

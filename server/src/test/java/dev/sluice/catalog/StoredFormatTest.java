@@ -55,9 +55,22 @@ class StoredFormatTest {
               header(7, 1, "semi"),
               FileFormat.Type.DELIMITEDTEXT,
               FileFormat.Codec.GZIP,
-              new FileFormat.Text(
-                  ";", "0x22", 2, true, "dd.MM.yyyy", FileFormat.Encoding.UTF16, "1.0")),
-          new FileFormat(header(8, 1, "parquet"), FileFormat.Type.PARQUET, null, null),
+              Map.of(
+                  "FIELD_TERMINATOR",
+                  ";",
+                  "STRING_DELIMITER",
+                  "0x22",
+                  "FIRST_ROW",
+                  "2",
+                  "USE_TYPE_DEFAULT",
+                  "true",
+                  "DATE_FORMAT",
+                  "dd.MM.yyyy",
+                  "ENCODING",
+                  "UTF16",
+                  "PARSER_VERSION",
+                  "1.0")),
+          new FileFormat(header(8, 1, "parquet"), FileFormat.Type.PARQUET, null, Map.of()),
           new LocalTable(
               header(9, 2, "sales"), List.of(AMOUNT, SIZE), Map.of("DISTRIBUTION", "HASH(amount)")),
           new ExternalTable(
@@ -136,14 +149,14 @@ class StoredFormatTest {
             IndexKind.values(),
             DataSource.Type.values(),
             FileFormat.Codec.values(),
-            FileFormat.Encoding.values(),
+            FileFormat.Type.values(),
             ExternalTable.RejectType.values());
     assertThat(enums.flatMap(Stream::of).map(Enum::name))
         .contains(
             """
             BINARY VARBINARY CHAR VARCHAR NCHAR NVARCHAR UNIQUEIDENTIFIER BIT TINYINT SMALLINT INT
             BIGINT SMALLMONEY MONEY DECIMAL REAL FLOAT TIME DATE SMALLDATETIME DATETIME DATETIME2
-            DATETIMEOFFSET BLOB_STORAGE SNAPPY UTF8 VALUE
+            DATETIMEOFFSET BLOB_STORAGE SNAPPY JSON VALUE
             UNIQUE_CONSTRAINT UNIQUE_INDEX PLAIN COLUMNSTORE
             """
                 .split("\\s"));

@@ -16,6 +16,7 @@ import dev.sluice.error.Warning;
 import dev.sluice.lake.FileTable;
 import dev.sluice.lake.Lake;
 import dev.sluice.lake.LakeSettings;
+import dev.sluice.scan.RejectedRow;
 import dev.sluice.scan.ScanContext;
 import dev.sluice.security.Keyring;
 import dev.sluice.security.OpenKeys;
@@ -169,5 +170,5 @@ abstract class DefinitionFixture implements DefinitionContext, ScanContext {
   public void addSourceRows(long rows) {}
 
   @Override
-  public void addRejectedRows(long rows) {}
+  public void reject(RejectedRow row) {}
 }

@@ -10,8 +10,10 @@ import dev.sluice.catalog.Credential;
 import dev.sluice.catalog.DataSource;
 import dev.sluice.catalog.ExternalTable;
 import dev.sluice.error.ErrorCode;
+import dev.sluice.format.text.OptionSyntax;
 import dev.sluice.format.text.RejectPolicy;
 import dev.sluice.format.text.TextFormat;
+import dev.sluice.format.text.TextOption;
 import dev.sluice.lake.FileEncoding;
 import dev.sluice.lake.FileTable;
 import dev.sluice.security.OpenKeys;
@@ -72,8 +74,7 @@ class ExternalObjectsTest extends DefinitionFixture {
                 new StoreCredential.AccountKey("s3cret"),
                 "/Sales",
                 true,
-                new FileEncoding.Text(
-                    new TextFormat(";", "0x22", 2, true, "dd.MM.yyyy", "UTF16", false, "1.0")),
+                new FileEncoding.Text(salesFormat()),
                 List.of(
                     new Column("id", DataType.INT, true),
                     new Column(
@@ -97,7 +98,27 @@ class ExternalObjectsTest extends DefinitionFixture {
     assertThat(fileTable("sales").format())
         .isEqualTo(
             new FileEncoding.Text(
-                new TextFormat(";", "0x22", 1, true, "dd.MM.yyyy", "UTF16", true, "1.0")));
+                salesFormat()
+                    .with(TextOption.FIRST_ROW, "1")
+                    .with(TextOption.COMPRESSION, "GZIP")));
+  }
+
+  private static TextFormat salesFormat() {
+    return TextFormat.of(
+        OptionSyntax.FILE_FORMAT,
+        Map.of(
+            "FIELD_TERMINATOR",
+            ";",
+            "STRING_DELIMITER",
+            "0x22",
+            "FIRST_ROW",
+            "2",
+            "USE_TYPE_DEFAULT",
+            "True",
+            "DATE_FORMAT",
+            "dd.MM.yyyy",
+            "ENCODING",
+            "utf16"));
   }
 
   @Test

@@ -78,7 +78,7 @@ class SystemViewsTest {
                   header(6, 1, "pipe"),
                   FileFormat.Type.DELIMITEDTEXT,
                   FileFormat.Codec.GZIP,
-                  new FileFormat.Text(null, null, 2, false, null, FileFormat.Encoding.UTF8, null)),
+                  Map.of("FIRST_ROW", "2")),
               new ExternalTable(
                   header(7, 2, "sales_ext"),
                   COLUMNS,

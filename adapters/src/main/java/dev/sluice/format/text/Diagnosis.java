@@ -1,6 +1,5 @@
 package dev.sluice.format.text;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.CharMatcher;
 import dev.sluice.type.TypeKind;
@@ -55,7 +54,7 @@ final class Diagnosis {
       return Optional.empty();
     }
     String unquoted = QUOTED.matcher(row.rowText()).replaceAll("");
-    String declared = new String(format.terminatorBytes(), UTF_8);
+    String declared = format.fieldTerminator();
     Function<String, Integer> surplus =
         separator -> CharMatcher.anyOf(separator).countIn(unquoted) + 1 - readers.size();
     return SEPARATORS.stream()
@@ -103,14 +102,14 @@ final class Diagnosis {
         reader == null || row.fieldCount() != readers.size()
             ? row.rowText()
             : row.text(reader.field());
-    return format.stringDelimiter() == null && text.contains("\"")
+    return format.quote().isEmpty() && !format.states(TextOption.QUOTE) && text.contains("\"")
         ? Optional.of(QUOTE_ADVICE)
         : Optional.empty();
   }
 
   private Optional<String> trailingTerminator(RowSplitter row) {
     return row.fieldCount() == readers.size() + 1
-            && row.rowText().endsWith(new String(format.terminatorBytes(), UTF_8))
+            && row.rowText().endsWith(format.fieldTerminator())
         ? Optional.of("If every row ends with the terminator, declare one more column.")
         : Optional.empty();
   }

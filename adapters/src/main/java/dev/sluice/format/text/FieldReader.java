@@ -34,7 +34,7 @@ final class FieldReader {
     this.type = column.type();
     this.field = field;
     this.verbatim = Layout.of(type) == Layout.BYTES;
-    this.keepsEmptyQuotes = verbatim && format.parserVersion().equals("2.0");
+    this.keepsEmptyQuotes = verbatim && format.keepsEmptyQuotes();
     this.datePattern = type.kind().isTemporal() ? datePattern : null;
     this.whenEmpty =
         format.useTypeDefault() && type.kind() != TypeKind.UNIQUEIDENTIFIER

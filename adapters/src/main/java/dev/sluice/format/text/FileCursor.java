@@ -3,13 +3,16 @@ package dev.sluice.format.text;
 import com.google.common.base.CharMatcher;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
+import dev.sluice.scan.RejectedRow;
 import dev.sluice.scan.RowBatch;
 import dev.sluice.scan.ScanContext;
 import dev.sluice.type.TextConverter;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -79,10 +82,10 @@ final class FileCursor implements AutoCloseable {
     expectedFields = converter.readers().size();
     firstRowFields = splitter.fieldCount();
     unformattedDates =
-        IntStream.range(0, table.format().dateFormat() == null ? expectedFields : 0)
+        IntStream.range(0, table.format().datePattern().isEmpty() ? expectedFields : 0)
             .filter(field -> converter.readers().get(field).column().type().kind().isTemporal())
             .toArray();
-    watchesQuotes = table.format().stringDelimiter() == null;
+    watchesQuotes = table.format().quote().isEmpty() && !table.format().states(TextOption.QUOTE);
     betterSeparator = hasRow ? diagnosis.otherSeparator(splitter) : Optional.empty();
   }
 
@@ -111,11 +114,22 @@ final class FileCursor implements AutoCloseable {
   Stretch read(RowBatch batch) throws IOException {
     long firstRow = rowsRead;
     BitSet rejected = new BitSet();
+    List<RejectedRow> rejects = new ArrayList<>();
     int tried = 0;
     while (hasRow && tried < RowBatch.CAPACITY && !batch.isFull()) {
       RowConverter.Fault fault = convert(batch);
       if (fault != null) {
         rejected.set(tried);
+        FieldReader reader = fault.reader();
+        rejects.add(
+            new RejectedRow(
+                table.name(),
+                file.name(),
+                splitter.line(),
+                reader == null ? null : reader.column().name(),
+                reader == null ? null : splitter.text(reader.field()),
+                fault.reason(),
+                splitter.rowText()));
         if (firstRejection == null) {
           firstRejection = diagnosis.explain(splitter, fault, rowsRead == emptyRows);
         }
@@ -134,7 +148,8 @@ final class FileCursor implements AutoCloseable {
                   TextConverter.quote(table.format().fieldTerminator()),
                   betterSeparator.get()));
     }
-    return new Stretch(firstRow, tried, rejected, firstRejection, missingFields(), !hasRow);
+    return new Stretch(
+        firstRow, tried, rejected, rejects, firstRejection, missingFields(), !hasRow);
   }
 
   private RowConverter.@Nullable Fault convert(RowBatch batch) {

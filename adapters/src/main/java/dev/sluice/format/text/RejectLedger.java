@@ -36,7 +36,7 @@ public final class RejectLedger {
   private int currentFile;
   private long attempted;
   private long rejected;
-  private long rejectedInAnyFile;
+
   private @Nullable String firstRejection;
   private @Nullable String missingFields;
   private boolean sawAllFields;
@@ -55,11 +55,9 @@ public final class RejectLedger {
     FileProgress file = files.get(fileIndex);
     long end = stretch.firstRow() + stretch.rows();
     if (failure == null && !file.ended && (end > file.reported || stretch.last())) {
-      rejectedInAnyFile +=
-          stretch
-              .rejected()
-              .get((int) (file.reported - stretch.firstRow()), stretch.rows())
-              .cardinality();
+      int seen =
+          stretch.rejected().get(0, (int) (file.reported - stretch.firstRow())).cardinality();
+      stretch.rejects().stream().skip(seen).forEach(context::reject);
       file.reported = end;
       file.ended = stretch.last();
       file.waiting.add(stretch);
@@ -90,7 +88,7 @@ public final class RejectLedger {
     }
     reported = true;
     files.forEach(this::judgeWaiting);
-    context.addRejectedRows(rejectedInAnyFile);
+
     if (firstRejection != null) {
       warn(summary() + ". First: " + firstRejection);
     }

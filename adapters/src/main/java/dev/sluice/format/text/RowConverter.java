@@ -47,8 +47,7 @@ final class RowConverter {
       Map<Integer, Optional<Object>> partition,
       IntFunction<ColumnVector> scratch) {
     strict = table.strict();
-    String dateFormat = table.format().dateFormat();
-    DatePattern datePattern = dateFormat == null ? null : DatePattern.of(dateFormat);
+    DatePattern datePattern = table.format().datePattern().orElse(null);
     Map<Integer, List<Integer>> targets =
         IntStream.range(0, selected.size()).boxed().collect(Collectors.groupingBy(selected::get));
     List<Route> routes = new ArrayList<>();

@@ -55,8 +55,8 @@ final class RowSplitter {
   RowSplitter(InputStream input, String file, TextFormat format, int keptFields, int bufferSize) {
     this.input = input;
     this.file = file;
-    this.terminator = format.terminatorBytes();
-    this.quote = format.quoteBytes();
+    this.terminator = format.fieldTerminator().getBytes(UTF_8);
+    this.quote = format.quote().getBytes(UTF_8);
     this.starts = new int[keptFields + 1];
     this.ends = new int[keptFields + 1];
     this.quoted = new boolean[keptFields + 1];

@@ -1,6 +1,8 @@
 package dev.sluice.format.text;
 
+import dev.sluice.scan.RejectedRow;
 import java.util.BitSet;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +18,7 @@ record Stretch(
     long firstRow,
     int rows,
     BitSet rejected,
+    List<RejectedRow> rejects,
     @Nullable String firstRejection,
     @Nullable String missingFields,
     boolean last) {}

@@ -1,127 +1,250 @@
 package dev.sluice.format.text;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.google.common.base.Utf8;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
 import dev.sluice.type.DatePattern;
-import java.util.HexFormat;
+import java.nio.charset.Charset;
+import java.util.EnumMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
 /**
- * The options of a delimited text format. Constructing one validates it.
+ * How delimited text is written: the options that a statement gave, and its defaults for the rest.
+ * Constructing one validates it, and each error begins with the name of the option at fault.
  *
- * @param fieldTerminator as the user wrote it: {@code \t} and hex such as {@code 0x7E0x7E} are
- *     decoded when reading
- * @param stringDelimiter likewise; null if none was declared, and empty if quotes are declared to
- *     be ordinary characters
- * @param encoding UTF8 or UTF16
+ * @param stated values as written, without their SQL quotes
+ * @param inferredColumns whether the columns were inferred, so that no value may be rounded to fit
+ *     one and no field left over
  */
 public record TextFormat(
-    String fieldTerminator,
-    @Nullable String stringDelimiter,
-    int firstRow,
-    boolean useTypeDefault,
-    @Nullable String dateFormat,
-    String encoding,
-    boolean gzip,
-    String parserVersion) {
-  private static final Pattern HEX = Pattern.compile("(?:0[xX](?:\\p{XDigit}{2})++)++");
-  private static final int LONGEST_DELIMITER = 64;
-  private static final int LAST_FIRST_ROW = 15;
-  private static final List<String> OPTIONS =
-      List.of(
-          "FIELD_TERMINATOR",
-          "STRING_DELIMITER",
-          "FIRST_ROW",
-          "USE_TYPE_DEFAULT",
-          "DATE_FORMAT",
-          "ENCODING",
-          "PARSER_VERSION");
+    OptionSyntax syntax, Map<TextOption, String> stated, boolean inferredColumns) {
+  private static final int LAST_FIRST_ROW = 999_999_999;
+  private static final int MOST_FOOTER_ROWS = 1000;
 
-  public TextFormat {
-    encoding = encoding.toUpperCase(Locale.ROOT).replace("-", "");
-    String terminator = decode("FIELD_TERMINATOR", fieldTerminator);
-    String quote = stringDelimiter == null ? "" : decode("STRING_DELIMITER", stringDelimiter);
-    require(!terminator.isEmpty(), "FIELD_TERMINATOR needs at least one character.");
-    require(
-        quote.isEmpty() || !(quote.startsWith(terminator) || terminator.startsWith(quote)),
-        "FIELD_TERMINATOR and STRING_DELIMITER must differ, and neither may begin the other.");
-    require(firstRow >= 1 && firstRow <= LAST_FIRST_ROW, "FIRST_ROW must be from 1 to 15.");
-    require(
-        encoding.equals("UTF8") || encoding.equals("UTF16"), "ENCODING must be 'UTF8' or 'UTF16'.");
-    require(
-        parserVersion.equals("1.0") || parserVersion.equals("2.0"),
-        "PARSER_VERSION must be '1.0' or '2.0'.");
-    require(
-        !(useTypeDefault && parserVersion.equals("2.0")),
-        "USE_TYPE_DEFAULT = TRUE needs PARSER_VERSION = '1.0'.");
-    if (dateFormat != null) {
-      DatePattern.of(dateFormat);
-    }
+  /** As every delimiter, this makes a line or a whole file one field: the idiom for JSON. */
+  private static final String VERTICAL_TAB = "\013";
+
+  private static final String INCONSISTENT_READS =
+      "{\"READ_OPTIONS\":[\"ALLOW_INCONSISTENT_READS\"]}";
+  private static final Pattern BLANKS = Pattern.compile("\\s");
+
+  public TextFormat(OptionSyntax syntax, Map<TextOption, String> stated, boolean inferredColumns) {
+    this.syntax = syntax;
+    this.stated = Map.copyOf(stated);
+    this.inferredColumns = inferredColumns;
+    checkDelimiters();
+    checkValues();
   }
 
   /**
-   * The format that FORMAT_OPTIONS describe, with PolyBase's defaults for the rest.
+   * The format that a statement's options describe.
    *
-   * @param options values as written, without their SQL quotes, by upper-case option name
+   * @param options values as written, by upper-case name; {@link OptionSyntax#optionNames} lists
+   *     the names, and any other is refused
    */
-  public static TextFormat of(Map<String, String> options, boolean gzip) {
-    for (String name : options.keySet()) {
-      require(
-          OPTIONS.contains(name),
-          "%s is not a format option. Use %s.".formatted(name, String.join(", ", OPTIONS)));
-    }
-    String firstRow = options.getOrDefault("FIRST_ROW", "1");
-    require(firstRow.matches("\\d{1,9}"), "FIRST_ROW must be from 1 to 15.");
-    String typeDefault = options.getOrDefault("USE_TYPE_DEFAULT", "FALSE");
-    require(typeDefault.matches("(?i)TRUE|FALSE"), "USE_TYPE_DEFAULT must be TRUE or FALSE.");
-    return new TextFormat(
-        options.getOrDefault("FIELD_TERMINATOR", "|"),
-        options.get("STRING_DELIMITER"),
-        Integer.parseInt(firstRow),
-        Boolean.parseBoolean(typeDefault),
-        options.get("DATE_FORMAT"),
-        options.getOrDefault("ENCODING", "UTF8"),
-        gzip,
-        options.getOrDefault("PARSER_VERSION", "1.0"));
+  public static TextFormat of(OptionSyntax syntax, Map<String, String> options) {
+    Map<TextOption, String> stated = new EnumMap<>(TextOption.class);
+    options.forEach((name, value) -> stated.put(named(syntax, name), value));
+    return new TextFormat(syntax, stated, false);
   }
 
-  byte[] terminatorBytes() {
-    return decode("FIELD_TERMINATOR", fieldTerminator).getBytes(UTF_8);
+  private static TextOption named(OptionSyntax syntax, String name) {
+    return Stream.of(TextOption.values())
+        .filter(option -> option.nameIn(syntax).equals(name))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new SluiceException(
+                    ErrorCode.INVALID_OPTION,
+                    "%s is not an option of text files here. Use %s."
+                        .formatted(name, String.join(", ", syntax.optionNames()))));
+  }
+
+  public TextFormat with(TextOption option, String written) {
+    Map<TextOption, String> changed = new EnumMap<>(TextOption.class);
+    changed.putAll(stated);
+    changed.put(option, written);
+    return new TextFormat(syntax, changed, inferredColumns);
+  }
+
+  public TextFormat withInferredColumns() {
+    return new TextFormat(syntax, stated, true);
+  }
+
+  public boolean states(TextOption option) {
+    return stated.containsKey(option);
+  }
+
+  /** The option as the statement spells it, for messages. */
+  public String nameOf(TextOption option) {
+    return option.nameIn(syntax);
+  }
+
+  public String fieldTerminator() {
+    return options()
+        .delimiter(TextOption.FIELD_TERMINATOR, syntax == OptionSyntax.FILE_FORMAT ? "|" : ",");
   }
 
   /** Empty if fields are not quoted. */
-  byte[] quoteBytes() {
-    return decode("STRING_DELIMITER", Objects.requireNonNullElse(stringDelimiter, ""))
-        .getBytes(UTF_8);
+  public String quote() {
+    String quote =
+        options().delimiter(TextOption.QUOTE, syntax == OptionSyntax.FILE_FORMAT ? "" : "\"");
+    return quote.equals(VERTICAL_TAB) && fieldTerminator().equals(VERTICAL_TAB) ? "" : quote;
   }
 
-  private static String decode(String option, String written) {
-    require(
-        written.length() <= LONGEST_DELIMITER,
-        "%s may have at most %s characters.".formatted(option, LONGEST_DELIMITER));
-    String text = written.replace("\\t", "\t").replace("\\n", "\n").replace("\\r", "\r");
-    if (HEX.matcher(written).matches()) {
-      byte[] bytes = HexFormat.of().parseHex(written.replaceAll("0[xX]", ""));
-      require(Utf8.isWellFormed(bytes), option + " in hex must spell UTF-8 characters.");
-      text = new String(bytes, UTF_8);
-    }
-    require(
-        !text.contains("\n") && !text.contains("\r"),
-        option + " must not contain a line break, which ends a row.");
-    return text;
+  /** Empty if a row ends at any of LF, CRLF and CR. */
+  public String rowTerminator() {
+    String written = stated.getOrDefault(TextOption.ROW_TERMINATOR, "\n");
+    return written.equals("\n") || written.equals("\\n")
+        ? ""
+        : options().delimiter(TextOption.ROW_TERMINATOR, "");
   }
 
-  private static void require(boolean condition, String problem) {
-    if (!condition) {
-      throw new SluiceException(ErrorCode.INVALID_OPTION, problem);
+  /** Empty if there is none. A quote escapes itself in any case. */
+  public String escape() {
+    String escape = options().delimiter(TextOption.ESCAPE, "");
+    return escape.equals(quote()) ? "" : escape;
+  }
+
+  /** The row of each file at which its header, or else its data, begins. */
+  public int firstRow() {
+    return options().number(TextOption.FIRST_ROW, 1, LAST_FIRST_ROW);
+  }
+
+  public boolean headerRow() {
+    return options().flag(TextOption.HEADER_ROW);
+  }
+
+  public int footerRows() {
+    return options().number(TextOption.FOOTER_ROWS, 0, MOST_FOOTER_ROWS);
+  }
+
+  public boolean skipsEmptyRows() {
+    return options().flag(TextOption.SKIP_EMPTY_ROWS);
+  }
+
+  public boolean useTypeDefault() {
+    return options().flag(TextOption.USE_TYPE_DEFAULT);
+  }
+
+  /** Whether {@code ""} is an empty string rather than NULL. */
+  public boolean keepsEmptyQuotes() {
+    return options().choice(TextOption.PARSER_VERSION, "1.0", "2.0").equals("2.0");
+  }
+
+  /** The text that, without quotes, stands for NULL. Empty if only an empty field does. */
+  public String nullValue() {
+    return stated.getOrDefault(TextOption.NULL_VALUE, "");
+  }
+
+  public Optional<DatePattern> datePattern() {
+    return options()
+        .text(TextOption.DATE_FORMAT)
+        .map(written -> DatePattern.of(written, nameOf(TextOption.DATE_FORMAT)));
+  }
+
+  public NumberStyle numberStyle() {
+    return new NumberStyle(
+        options().choice(TextOption.DECIMAL_SEPARATOR, ".", ",").charAt(0),
+        options().choice(TextOption.THOUSANDS_SEPARATOR, "", ",", ".", " ", "'"));
+  }
+
+  public Charset charset() {
+    boolean wide =
+        options().choice(TextOption.DATA_FILE_TYPE, "char", "widechar").equals("widechar");
+    Charset declared = options().charset(TextOption.ENCODING);
+    return wide ? StatedOptions.UTF16 : declared;
+  }
+
+  /** As declared, or else as the file's extension says. */
+  public Compression compression(String file) {
+    String written = stated.get(TextOption.COMPRESSION);
+    return written == null
+        ? Compression.ofFile(file)
+        : Compression.named(written)
+            .orElseThrow(
+                () ->
+                    options()
+                        .invalid(
+                            TextOption.COMPRESSION,
+                            "must be 'GZIP', 'Snappy', 'DefaultCodec' or 'NONE'."));
+  }
+
+  /** Whether a file may grow while it is read. */
+  public boolean allowsInconsistentReads() {
+    return states(TextOption.READ_OPTIONS);
+  }
+
+  private StatedOptions options() {
+    return new StatedOptions(syntax, stated);
+  }
+
+  private void checkDelimiters() {
+    StatedOptions options = options();
+    options.require(
+        !fieldTerminator().isEmpty(), TextOption.FIELD_TERMINATOR, "needs at least one character.");
+    options.require(
+        !"".equals(stated.get(TextOption.ROW_TERMINATOR)),
+        TextOption.ROW_TERMINATOR,
+        "needs at least one character.");
+    options.require(escape().matches("\\p{ASCII}?"), TextOption.ESCAPE, "must be one character.");
+    List<Map.Entry<TextOption, String>> marks =
+        List.of(
+            Map.entry(TextOption.FIELD_TERMINATOR, fieldTerminator()),
+            Map.entry(TextOption.QUOTE, quote()),
+            Map.entry(TextOption.ESCAPE, escape()));
+    for (int i = 0; i < marks.size(); i++) {
+      TextOption option = marks.get(i).getKey();
+      String mark = marks.get(i).getValue();
+      options.require(
+          !mark.contains("\n") && !mark.contains("\r"),
+          option,
+          "must not contain a line break, which ends a row.");
+      options.require(
+          mark.equals(VERTICAL_TAB) || !begins(rowTerminator(), mark),
+          TextOption.ROW_TERMINATOR,
+          "and %s must differ.".formatted(nameOf(option)));
+      for (Map.Entry<TextOption, String> other : marks.subList(i + 1, marks.size())) {
+        options.require(
+            !begins(mark, other.getValue()) && !begins(other.getValue(), mark),
+            option,
+            "and %s must differ, and neither may begin the other."
+                .formatted(nameOf(other.getKey())));
+      }
     }
+  }
+
+  private static boolean begins(String prefix, String text) {
+    return !prefix.isEmpty() && text.startsWith(prefix);
+  }
+
+  /** Reading a value checks it. */
+  private void checkValues() {
+    StatedOptions options = options();
+    firstRow();
+    headerRow();
+    footerRows();
+    skipsEmptyRows();
+    datePattern();
+    charset();
+    compression("");
+    boolean secondParser = keepsEmptyQuotes();
+    options.require(
+        !(useTypeDefault() && secondParser),
+        TextOption.USE_TYPE_DEFAULT,
+        "= TRUE needs PARSER_VERSION = '1.0'.");
+    NumberStyle numbers = numberStyle();
+    options.require(
+        numbers.thousands().indexOf(numbers.point()) < 0,
+        TextOption.THOUSANDS_SEPARATOR,
+        "and DECIMAL_SEPARATOR, which is '.' unless stated, must differ.");
+    String readOptions = stated.getOrDefault(TextOption.READ_OPTIONS, INCONSISTENT_READS);
+    options.require(
+        BLANKS.matcher(readOptions).replaceAll("").equalsIgnoreCase(INCONSISTENT_READS),
+        TextOption.READ_OPTIONS,
+        "must be '" + INCONSISTENT_READS + "'.");
   }
 }

@@ -32,14 +32,14 @@ final class TextInput {
   /** Closing the result closes {@code raw}. */
   static InputStream decode(InputStream raw, String file, TextFormat format) throws IOException {
     PushbackInputStream input = new PushbackInputStream(raw, HEAD_BYTES);
-    if (peek(input).startsWith(GZIP) != format.gzip()) {
+    if (peek(input).startsWith(GZIP) != (format.compression(file) == Compression.GZIP)) {
       throw unreadable(
           file,
-          format.gzip()
+          (format.compression(file) == Compression.GZIP)
               ? "is not gzip, which DATA_COMPRESSION says it is"
               : "is gzip. Set DATA_COMPRESSION = 'org.apache.hadoop.io.compress.GzipCodec'");
     }
-    if (format.gzip()) {
+    if ((format.compression(file) == Compression.GZIP)) {
       input = new PushbackInputStream(new WholeGzipStream(input, BUFFER_BYTES), HEAD_BYTES);
     }
     String head = peek(input);
@@ -50,7 +50,7 @@ final class TextInput {
               .formatted(head.startsWith("PK") ? "a zip archive or a workbook" : "Parquet"));
     }
     boolean marked = head.startsWith("\377\376") || head.startsWith("\376\377");
-    if (format.encoding().equals("UTF16")) {
+    if (format.charset().equals(UTF16)) {
       // Every separator and line break has a zero byte.
       if (!marked && !head.isEmpty() && head.indexOf(0) < 0) {
         throw unreadable(file, "is not UTF-16, which ENCODING says it is");

@@ -21,7 +21,14 @@ public record TextTable(
   /** A guess from the files' sizes, which reads nothing. */
   public long estimatedRows() {
     long bytes =
-        files.stream().mapToLong(TextFile::size).sum() * (format.gzip() ? TYPICAL_COMPRESSION : 1);
+        files.stream()
+            .mapToLong(
+                file ->
+                    file.size()
+                        * (format.compression(file.name()) == Compression.NONE
+                            ? 1
+                            : TYPICAL_COMPRESSION))
+            .sum();
     return Math.max(files.size(), bytes / TYPICAL_FIELD_BYTES / Math.max(1, columns.size()));
   }
 }

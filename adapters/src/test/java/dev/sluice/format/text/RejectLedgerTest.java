@@ -55,7 +55,7 @@ class RejectLedgerTest {
     assertThat(Tables.rows(scan, List.of(0, 0))).hasSize(3000).containsOnly("1/1");
     table.ledger.report();
     table.ledger.report();
-    assertThat(table.context.rejectedRows).hasValue(2);
+    assertThat(table.context.rejectedRows).hasSize(2);
     assertThat(table.context.warnings).hasSize(1);
   }
 
@@ -111,6 +111,6 @@ class RejectLedgerTest {
       return e.getMessage();
     }
     table.ledger.report();
-    return table.context.warnings + " " + table.context.rejectedRows;
+    return table.context.warnings + " " + table.context.rejectedRows.size();
   }
 }

@@ -26,7 +26,9 @@ class RowSplitterTest {
   void readsBackWhatWasWrittenWhereverTheBufferEnds(String terminator, String quote)
       throws IOException {
     TextFormat format =
-        TextFormat.of(Map.of("FIELD_TERMINATOR", terminator, "STRING_DELIMITER", quote), false);
+        TextFormat.of(
+            OptionSyntax.FILE_FORMAT,
+            Map.of("FIELD_TERMINATOR", terminator, "STRING_DELIMITER", quote));
     Random random = new Random(2);
     for (int round = 0; round < 500; round++) {
       List<List<String>> rows =

@@ -22,7 +22,6 @@ final class TextFixture {
   private final Map<String, String> options = new HashMap<>(Map.of("FIELD_TERMINATOR", ","));
   private RejectPolicy policy = RejectPolicy.NONE;
   private boolean hadoop;
-  private boolean gzip;
 
   TextFixture(String columns) {
     this.columns = Tables.columns(columns);
@@ -43,8 +42,7 @@ final class TextFixture {
   }
 
   TextFixture gzip() {
-    gzip = true;
-    return this;
+    return with("DATA_COMPRESSION", "GZIP");
   }
 
   TextFixture allowing(RejectPolicy rejects) {
@@ -66,7 +64,9 @@ final class TextFixture {
               Map.of(),
               () -> new ByteArrayInputStream(content)));
     }
-    TextTable table = new TextTable("t", columns, TextFormat.of(options, gzip), hadoop, files);
+    TextTable table =
+        new TextTable(
+            "t", columns, TextFormat.of(OptionSyntax.FILE_FORMAT, options), hadoop, files);
     ledger = new RejectLedger(table, policy, context);
     return new TextScan(table, ledger, context);
   }

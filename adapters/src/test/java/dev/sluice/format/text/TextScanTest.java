@@ -229,16 +229,22 @@ class TextScanTest {
     "FIELD_TERMINATOR,0xFF",
     "STRING_DELIMITER,|",
     "FIRST_ROW,0",
-    "FIRST_ROW,16",
-    "ENCODING,latin1",
+    "FOOTER_ROWS,1001",
+    "ENCODING,latin0x",
+    "ESCAPE_CHAR,ab",
+    "THOUSANDS_SEPARATOR,.",
+    "DATA_COMPRESSION,zip",
+    "FIRSTROW,2",
     "PARSER_VERSION,3.0",
     "USE_TYPE_DEFAULT,yes",
     "DATE_FORMAT,qq",
-    "ROW_TERMINATOR,x"
+    "ROW_TERMINATOR,|"
   })
   void badOptionsAreRefusedByName(String option, String value) {
     assertFails(
-        ErrorCode.INVALID_OPTION, () -> TextFormat.of(Map.of(option, value), false), option);
+        ErrorCode.INVALID_OPTION,
+        () -> TextFormat.of(OptionSyntax.FILE_FORMAT, Map.of(option, value)),
+        option);
   }
 
   @Test

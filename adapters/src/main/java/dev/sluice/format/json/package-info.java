@@ -1,0 +1,2 @@
+/** JSON files as tables: JSON Lines, and arrays of objects. */
+package dev.sluice.format.json;
