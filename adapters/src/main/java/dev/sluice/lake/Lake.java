@@ -22,6 +22,7 @@ public final class Lake implements AutoCloseable {
   private final AzureClients azure;
   private final FileCache cache;
   private final ParquetCache footers;
+  private final TextInferences inferences;
 
   public Lake(LakeSettings settings) {
     local =
@@ -31,6 +32,7 @@ public final class Lake implements AutoCloseable {
     azure = new AzureClients(settings.endpoints());
     cache = new FileCache(settings.cacheFolder(), settings.spillFolder(), settings.cacheBytes());
     footers = new ParquetCache(cache);
+    inferences = new TextInferences(cache);
   }
 
   /** Pins all of a table. */
@@ -44,8 +46,9 @@ public final class Lake implements AutoCloseable {
    */
   public PinnedTable pin(FileTable table, Need need, Listings listings, ScanContext context) {
     Snapshot snapshot = snapshot(table, need.condition(), listings, context);
-    if (table.format() instanceof FileEncoding.Text text) {
-      return new TextSnapshot(snapshot, text.format(), cache, context);
+    if (table.format() instanceof FileEncoding.Text
+        || table.format() instanceof FileEncoding.Json) {
+      return new TextSnapshot(snapshot, cache, context);
     }
     ParquetSnapshot pinned = pin(ParquetFiles.of(snapshot), context);
     Condition onPaths =
@@ -99,7 +102,8 @@ public final class Lake implements AutoCloseable {
    */
   public InferredText inferText(
       FileTable table, boolean detectDialect, Listings listings, ScanContext context) {
-    return new InferredText(table.format(), inferColumns(table, listings, context));
+    return inferences.infer(
+        snapshot(table, Condition.always(), listings, context), detectDialect, context);
   }
 
   /** Fails unless the store answers and accepts the credential. The folder need not exist yet. */

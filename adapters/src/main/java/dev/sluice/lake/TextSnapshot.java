@@ -1,5 +1,8 @@
 package dev.sluice.lake;
 
+import dev.sluice.format.json.JsonFiles;
+import dev.sluice.format.text.DelimitedFiles;
+import dev.sluice.format.text.FileOpener;
 import dev.sluice.format.text.RejectLedger;
 import dev.sluice.format.text.TextFile;
 import dev.sluice.format.text.TextFormat;
@@ -16,34 +19,59 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 
-/** A text table's files, and the one count of rejected rows that all its scans share. */
+/** A text or JSON table's files, and the one count of rejected rows that all its scans share. */
 final class TextSnapshot implements PinnedText {
   private final Snapshot snapshot;
   private final TextTable table;
+  private final FileOpener opener;
   private final RejectLedger ledger;
   private final ScanContext context;
 
-  TextSnapshot(Snapshot snapshot, TextFormat format, FileCache cache, ScanContext context) {
+  TextSnapshot(Snapshot snapshot, FileCache cache, ScanContext context) {
     this.snapshot = snapshot;
     this.context = context;
+    FileTable declared = snapshot.table();
+    boolean json = declared.format() instanceof FileEncoding.Json;
+    table =
+        new TextTable(
+            declared.name(),
+            declared.columns(),
+            declared.origins(),
+            format(declared),
+            declared.hadoop(),
+            files(snapshot, cache));
+    opener = json ? new JsonFiles(table) : new DelimitedFiles(table, context);
+    ledger = new RejectLedger(table, declared.rejects(), !json, context);
+  }
+
+  static TextFormat format(FileTable table) {
+    return table.format() instanceof FileEncoding.Json json
+        ? json.format().text()
+        : ((FileEncoding.Text) table.format()).format();
+  }
+
+  static List<TextFile> files(Snapshot snapshot, FileCache cache) {
     ObjectStore store = snapshot.store();
     Partitions partitions = snapshot.partitions();
+    boolean growing = format(snapshot.table()).allowsInconsistentReads();
     List<TextFile> files = new ArrayList<>();
     for (ObjectStore.Entry file : snapshot.files()) {
       Supplier<InputStream> content =
-          () ->
-              store instanceof LocalStore ? new EntryStream(store, file) : cache.open(store, file);
+          growing
+              ? () -> new GrowingStream(store, file)
+              : () ->
+                  store instanceof LocalStore
+                      ? new EntryStream(store, file)
+                      : cache.open(store, file);
       files.add(
           new TextFile(snapshot.describe(file), file.size(), partitions.valuesOf(file), content));
     }
-    FileTable declared = snapshot.table();
-    table = new TextTable(declared.name(), declared.columns(), format, declared.hadoop(), files);
-    ledger = new RejectLedger(table, declared.rejects(), context);
+    return files;
   }
 
   @Override
   public Scan newScan() {
-    return new TextScan(table, ledger, context);
+    return new TextScan(table, opener, ledger, context);
   }
 
   @Override
@@ -58,7 +86,9 @@ final class TextSnapshot implements PinnedText {
 
   @Override
   public void verifyUnchanged() {
-    snapshot.verifyUnchanged();
+    if (!table.format().allowsInconsistentReads()) {
+      snapshot.verifyUnchanged();
+    }
   }
 
   @Override

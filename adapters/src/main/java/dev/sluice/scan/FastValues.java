@@ -2,8 +2,12 @@ package dev.sluice.scan;
 
 import com.google.common.math.LongMath;
 import dev.sluice.type.DataType;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.time.LocalDate;
-import java.time.chrono.IsoChronology;
+import java.time.Month;
+import java.time.Year;
 import java.util.stream.IntStream;
 
 /**
@@ -23,12 +27,17 @@ public final class FastValues {
   private static final long MICROS_PER_SECOND = 1_000_000;
   private static final long MICROS_PER_DAY = 86_400 * MICROS_PER_SECOND;
   private static final long FIRST_DATETIME = LocalDate.of(1753, 1, 1).toEpochDay() * MICROS_PER_DAY;
-  private static final int DAYS_BEFORE_1970 = 719_162;
-  private static final int[] DAYS_BEFORE_MONTH = {
-    0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365
-  };
+  private static final int SHORTEST_MONTH = 28;
+
+  /** From the first of March in the year 0. */
+  private static final int DAYS_BEFORE_1970 = 719_468;
+
   private static final long[] POWERS =
       IntStream.rangeClosed(0, LONG_DIGITS).mapToLong(power -> LongMath.pow(10, power)).toArray();
+
+  private static final long ZEROS = 0x3030303030303030L;
+  private static final VarHandle LONGS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
   private FastValues() {}
 
@@ -74,9 +83,28 @@ public final class FastValues {
 
   /** The number that 1 to 18 digits spell, or -1. */
   private static long digits(byte[] bytes, int start, int end) {
-    if (end <= start || end - start > LONG_DIGITS) {
+    int count = end - start;
+    if (count <= 0 || count > LONG_DIGITS) {
       return -1;
     }
+    if (count <= Long.BYTES && start + Long.BYTES <= bytes.length) {
+      return eightDigits(
+          ((long) LONGS.get(bytes, start) ^ ZEROS) << (Long.SIZE - Byte.SIZE * count));
+    }
+    return manyDigits(bytes, start, end);
+  }
+
+  /** The number whose digits are a word's bytes, the lowest first, or -1. It takes no loop. */
+  private static long eightDigits(long digits) {
+    if (((digits | (digits + 0x0606060606060606L)) & 0xF0F0F0F0F0F0F0F0L) != 0) {
+      return -1;
+    }
+    long pairs = ((digits * (10 << 8 | 1)) >>> 8) & 0x00FF00FF00FF00FFL;
+    long fours = ((pairs * (100 << 16 | 1)) >>> 16) & 0x0000FFFF0000FFFFL;
+    return (fours * (10_000L << 32 | 1)) >>> 32;
+  }
+
+  private static long manyDigits(byte[] bytes, int start, int end) {
     long value = 0;
     for (int at = start; at < end; at++) {
       int digit = bytes[at] - '0';
@@ -110,13 +138,22 @@ public final class FastValues {
   }
 
   private static long scaled(byte[] bytes, int start, int end, int precision, int scale) {
+    boolean negative = bytes[start] == '-';
+    int first = negative ? start + 1 : start;
+    int point = end - scale - 1;
+    long whole;
+    long fraction;
     if (scale > LONG_DIGITS) {
       return DECLINED;
+    } else if (point > first && bytes[point] == '.') {
+      // Most files write all of a column's scale, which spares the search for the point.
+      whole = digits(bytes, first, point);
+      fraction = scale == 0 ? 0 : digits(bytes, point + 1, end);
+    } else {
+      point = pointIn(bytes, first, end);
+      whole = digits(bytes, first, point);
+      fraction = fraction(bytes, point, end, scale);
     }
-    boolean negative = bytes[start] == '-';
-    int point = pointIn(bytes, start, end);
-    long whole = digits(bytes, negative ? start + 1 : start, point);
-    long fraction = fraction(bytes, point, end, scale);
     if (whole < 0 || fraction < 0 || whole >= POWERS[Math.min(precision, LONG_DIGITS) - scale]) {
       return DECLINED;
     }
@@ -134,9 +171,16 @@ public final class FastValues {
   }
 
   private static long epochDay(byte[] bytes, int start) {
-    int year = (int) digits(bytes, start, start + 4);
-    int month = (int) digits(bytes, start + 5, start + 7);
-    int day = (int) digits(bytes, start + 8, start + 10);
+    long yearAndMonth = (long) LONGS.get(bytes, start);
+    long lastEight = (long) LONGS.get(bytes, start + 2);
+    long packed =
+        (yearAndMonth & 0xFFFFFFFFL)
+            | ((yearAndMonth >>> 8) & (0xFFFFL << 32))
+            | (lastEight & (0xFFFFL << 48));
+    int number = (int) eightDigits(packed ^ ZEROS);
+    int year = number / 10_000;
+    int month = number / 100 % 100;
+    int day = number % 100;
     if (bytes[start + 4] != '-'
         || bytes[start + 7] != '-'
         || year < 1
@@ -145,13 +189,14 @@ public final class FastValues {
         || day < 1) {
       return DECLINED;
     }
-    int leap = IsoChronology.INSTANCE.isLeapYear(year) ? 1 : 0;
-    int dayOfYear = DAYS_BEFORE_MONTH[month - 1] + (month > 2 ? leap : 0) + day;
-    if (dayOfYear > DAYS_BEFORE_MONTH[month] + (month >= 2 ? leap : 0)) {
+    if (day > SHORTEST_MONTH && day > Month.of(month).length(Year.isLeap(year))) {
       return DECLINED;
     }
-    long past = year - 1L;
-    return past * 365 + past / 4 - past / 100 + past / 400 + dayOfYear - 1 - DAYS_BEFORE_1970;
+    // Counting years from March puts the leap day last, so that no branch depends on the date.
+    int early = (month - 3) >>> 31;
+    int years = year - early;
+    int dayOfYear = (153 * (month - 3 + 12 * early) + 2) / 5 + day - 1;
+    return years * 365L + years / 4 - years / 100 + years / 400 + dayOfYear - DAYS_BEFORE_1970;
   }
 
   /** Declines a fraction with more than {@code exactDigits} digits. */

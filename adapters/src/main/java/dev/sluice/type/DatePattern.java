@@ -65,6 +65,11 @@ public final class DatePattern {
     return Pattern.compile(regex + (timeIsOptional ? ")?" : ""));
   }
 
+  /** Whether it only orders the numbers of a date, and leaves other spellings to CAST. */
+  public boolean isOrder() {
+    return isOrder;
+  }
+
   /** Like {@link TextConverter#convert}, for a date or time type. */
   public Object convert(String text, DataType type) {
     Matcher match = pattern.matcher(Ascii.toUpperCase(text.strip()));

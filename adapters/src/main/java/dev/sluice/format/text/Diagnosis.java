@@ -1,67 +1,79 @@
 package dev.sluice.format.text;
 
-
 import com.google.common.base.CharMatcher;
 import dev.sluice.type.TypeKind;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Names the likely cause when a row does not fit the format that was declared. */
 final class Diagnosis {
-  static final String QUOTE_ADVICE =
-      "If the file quotes its fields, set STRING_DELIMITER = '\"'; if quotes are part of the text, set STRING_DELIMITER = ''.";
-
-  private static final List<String> SEPARATORS = List.of(",", ";", "\t", "|", "\001");
   private static final Pattern QUOTED = Pattern.compile("\"[^\"]*+\"");
-  private static final Pattern NUMBER_WITH_COMMA = Pattern.compile("[+-]?[\\d. ]*+,[\\d,.]++");
+  private static final Pattern GROUPED =
+      Pattern.compile("[+-]?[1-9]\\d{0,2}(,\\d{3})++(\\.\\d++)?");
+  private static final Pattern SEPARATED = Pattern.compile("[+-]?\\d[\\d.,'\\h]*+");
+  private static final Pattern DECIMAL_COMMA = Pattern.compile("\\d,\\d");
   private static final CharMatcher DIGIT = CharMatcher.inRange('0', '9');
 
   private final TextFormat format;
   private final List<FieldReader> readers;
+  private final int width;
 
-  Diagnosis(TextFormat format, List<FieldReader> readers) {
+  Diagnosis(TextFormat format, FileLayout layout) {
     this.format = format;
-    this.readers = readers;
+    this.readers = layout.readers();
+    this.width = layout.width();
   }
 
-  /** The place, column, value and reason of a rejection, and its likely cause. */
-  String explain(RowSplitter row, RowConverter.Fault fault, boolean isFirstRow) {
+  Optional<String> likelyCause(RowSplitter row, Fault fault, boolean isFirstRow) {
     FieldReader reader = fault.reader();
-    String cause =
-        otherSeparator(row)
-            .or(
-                () ->
-                    isFirstRow && looksLikeHeading(row)
-                        ? Optional.of(headingAdvice(row))
-                        : Optional.empty())
-            .or(() -> quoting(row, reader))
-            .or(() -> reader == null ? trailingTerminator(row) : spelling(row, reader))
-            .map(sentence -> " " + sentence)
-            .orElse("");
-    String column = reader == null ? "" : ", column " + reader.column().name();
-    return row.place() + column + ": " + fault.reason() + cause;
+    return otherSeparator(row)
+        .or(
+            () ->
+                isFirstRow && !format.headerRow() && looksLikeHeading(row)
+                    ? Optional.of(headingAdvice(row))
+                    : Optional.empty())
+        .or(() -> quoting(row, reader))
+        .or(
+            () ->
+                reader == null
+                    ? surplus(row)
+                    : spelling(row.fields().text(reader.field()).strip(), reader));
   }
 
   /** Advice, if the row has too few fields and another separator would give it enough. */
   Optional<String> otherSeparator(RowSplitter row) {
-    if (row.fieldCount() >= readers.size()) {
+    return otherSeparator(row, width);
+  }
+
+  private Optional<String> otherSeparator(RowSplitter row, int wanted) {
+    if (row.fields().count() >= wanted) {
       return Optional.empty();
     }
     String unquoted = QUOTED.matcher(row.rowText()).replaceAll("");
-    String declared = format.fieldTerminator();
     Function<String, Integer> surplus =
-        separator -> CharMatcher.anyOf(separator).countIn(unquoted) + 1 - readers.size();
-    return SEPARATORS.stream()
-        .filter(separator -> !separator.equals(declared) && surplus.apply(separator) >= 0)
+        separator -> CharMatcher.anyOf(separator).countIn(unquoted) + 1 - wanted;
+    return TextFormat.USUAL_SEPARATORS.stream()
+        .filter(
+            separator ->
+                !separator.equals(format.fieldTerminator()) && surplus.apply(separator) >= 0)
         .min(Comparator.comparing(surplus))
-        .map(separator -> separator.replace("\t", "\\t").replace("\001", "0x01"))
-        .map(separator -> "The row would fit FIELD_TERMINATOR = '" + separator + "'.");
+        .map(
+            separator ->
+                "The row would fit %s."
+                    .formatted(format.setting(TextOption.FIELD_TERMINATOR, separator)));
+  }
+
+  /** Advice for a header row that lacks columns. */
+  String wrongHeader(RowSplitter row) {
+    return otherSeparator(row, row.rowText().startsWith("sep=") ? 0 : Math.max(2, readers.size()))
+        .orElse(
+            "Check the column list, or, if line %s is not the header, %s and HEADER_ROW."
+                .formatted(row.line(), format.nameOf(TextOption.FIRST_ROW)));
   }
 
   /** Whether most fields spell their column's name, or the row is a lone title. */
@@ -70,25 +82,33 @@ final class Diagnosis {
         readers.stream()
             .filter(reader -> !letters(reader.column().name()).isEmpty())
             .filter(
-                reader -> letters(row.text(reader.field())).equals(letters(reader.column().name())))
+                reader ->
+                    letters(row.fields().text(reader.field()))
+                        .equals(letters(reader.column().name())))
             .count();
     return 2 * named > readers.size()
-        || (row.fieldCount() == 1 && readers.size() > 2)
-        || row.rowText().startsWith("sep=");
+        || (row.fields().count() == 1 && width > 2)
+        || row.fields().text(0).startsWith("sep=");
   }
 
   String headingAdvice(RowSplitter row) {
-    return "The line looks like a header or a title: to skip it, set FIRST_ROW = %s."
-        .formatted(row.line() + 1);
+    return "The line looks like a header or a title: to skip it, set %s = %s."
+        .formatted(format.nameOf(TextOption.FIRST_ROW), row.line() + 1);
+  }
+
+  String quoteAdvice() {
+    return "If the file quotes its fields, set %s; if quotes are part of the text, set %s."
+        .formatted(format.setting(TextOption.QUOTE, "\""), format.setting(TextOption.QUOTE, ""));
   }
 
   private boolean looksLikeHeading(RowSplitter row) {
     List<String> values =
         readers.stream()
             .filter(reader -> !reader.isVerbatim())
-            .map(reader -> row.text(reader.field()))
+            .map(reader -> row.fields().text(reader.field()))
             .toList();
     return isHeading(row)
+        || (width > 2 && row.fields().areEmptyFrom(1))
         || (values.stream().allMatch(DIGIT::matchesNoneOf)
             && values.stream().anyMatch(value -> !value.isBlank()));
   }
@@ -99,35 +119,44 @@ final class Diagnosis {
 
   private Optional<String> quoting(RowSplitter row, @Nullable FieldReader reader) {
     String text =
-        reader == null || row.fieldCount() != readers.size()
+        reader == null || row.fields().count() != width
             ? row.rowText()
-            : row.text(reader.field());
-    return format.quote().isEmpty() && !format.states(TextOption.QUOTE) && text.contains("\"")
-        ? Optional.of(QUOTE_ADVICE)
+            : row.fields().text(reader.field());
+    return format.mayHaveUndeclaredQuotes() && text.contains("\"")
+        ? Optional.of(quoteAdvice())
         : Optional.empty();
   }
 
-  private Optional<String> trailingTerminator(RowSplitter row) {
-    return row.fieldCount() == readers.size() + 1
-            && row.rowText().endsWith(format.fieldTerminator())
-        ? Optional.of("If every row ends with the terminator, declare one more column.")
-        : Optional.empty();
+  private Optional<String> surplus(RowSplitter row) {
+    if (row.fields().count() <= width || row.malformedField() >= 0) {
+      return Optional.empty();
+    }
+    if (row.fields().count() == width + 1 && row.fields().areEmptyFrom(width)) {
+      return Optional.of("If every row ends with the terminator, declare one more column.");
+    }
+    return Optional.of(
+        format.fieldTerminator().equals(",") && DECIMAL_COMMA.matcher(row.rowText()).find()
+            ? "A value with a comma, such as a decimal comma, must be in quotes, or the file needs another %s."
+                .formatted(format.nameOf(TextOption.FIELD_TERMINATOR))
+            : "A value that holds the terminator must be in quotes.");
   }
 
-  private static Optional<String> spelling(RowSplitter row, FieldReader reader) {
-    String value = row.text(reader.field()).strip();
+  private Optional<String> spelling(String value, FieldReader reader) {
     TypeKind kind = reader.column().type().kind();
-    if (Set.of("NULL", "null", "\\N", "NA", "N/A").contains(value)) {
-      return Optional.of(
-          "Only an empty field is NULL: declare the column as varchar and use TRY_CAST.");
+    if (TextFormat.USUAL_NULLS.contains(value)) {
+      return Optional.of(format.nullAdvice(value));
     }
     if (kind.isTemporal() && DIGIT.matchesAnyOf(value)) {
-      return Optional.of(
-          "If dates are written another way, say how with DATE_FORMAT, such as 'dd/MM/yyyy'.");
+      return Optional.of(format.dateAdvice());
     }
-    return kind.isNumeric() && NUMBER_WITH_COMMA.matcher(value).matches()
-        ? Optional.of(
-            "Numbers take a decimal point and no thousands separator: declare the column as varchar and use REPLACE.")
-        : Optional.empty();
+    if (!kind.isNumeric()
+        || !SEPARATED.matcher(value).matches()
+        || value.matches("[+-]?\\d*+\\.?\\d*+")) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        GROUPED.matcher(value).matches()
+            ? "If the comma groups digits, set THOUSANDS_SEPARATOR = ','; if it is a decimal point, set DECIMAL_SEPARATOR = ','."
+            : "Say what the decimal point is, and what groups digits, with DECIMAL_SEPARATOR = ',' and THOUSANDS_SEPARATOR.");
   }
 }

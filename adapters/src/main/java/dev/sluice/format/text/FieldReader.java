@@ -9,44 +9,65 @@ import dev.sluice.scan.FastValues;
 import dev.sluice.scan.Layout;
 import dev.sluice.type.Column;
 import dev.sluice.type.DataType;
-import dev.sluice.type.DatePattern;
 import dev.sluice.type.TextConverter;
 import dev.sluice.type.TypeKind;
 import java.util.Arrays;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one field of each row as one declared column. */
-final class FieldReader {
-  /** CAST drops every comma from money, which would make a decimal comma's 3,50 into 350. */
-  private static final Pattern STRAY_COMMA = Pattern.compile(",(?!\\d{3}(?!\\d))|\\..*,|\\d{4},");
-
+public final class FieldReader {
   private final Column column;
   private final DataType type;
+  private final int index;
   private final int field;
+  private final ValueReader values;
   private final boolean verbatim;
+  private final boolean plain;
+  private final boolean inferred;
+  private final boolean trims;
   private final boolean keepsEmptyQuotes;
-  private final @Nullable DatePattern datePattern;
+  private final byte[] nullValue;
+
+  /** Up to this many bytes, a value is copied as it is. */
+  private final int copiedLength;
+
   private final @Nullable Object whenEmpty;
 
-  FieldReader(Column column, int field, TextFormat format, @Nullable DatePattern datePattern) {
+  /**
+   * A reader of a table's column.
+   *
+   * @param values those of the format
+   */
+  public FieldReader(Column column, int index, int field, TextFormat format, ValueReader values) {
     this.column = column;
     this.type = column.type();
+    this.index = index;
     this.field = field;
-    this.verbatim = Layout.of(type) == Layout.BYTES;
-    this.keepsEmptyQuotes = verbatim && format.keepsEmptyQuotes();
-    this.datePattern = type.kind().isTemporal() ? datePattern : null;
-    this.whenEmpty =
+    this.values = values;
+    verbatim = Layout.of(type) == Layout.BYTES;
+    plain = values.isPlain(type);
+    inferred = format.inferredColumns();
+    trims = format.trimsSpaces();
+    keepsEmptyQuotes = verbatim && format.keepsEmptyQuotes();
+    nullValue = format.nullValue().getBytes(UTF_8);
+    copiedLength =
+        trims || type.kind().isPadded() || type.kind() == TypeKind.BINARY ? 0 : type.precision();
+    whenEmpty =
         format.useTypeDefault() && type.kind() != TypeKind.UNIQUEIDENTIFIER
             ? TextConverter.convert(type.kind().isNumeric() ? "0" : "", type)
             : null;
   }
 
-  Column column() {
+  public Column column() {
     return column;
   }
 
-  int field() {
+  /** Of the column in its table. */
+  public int index() {
+    return index;
+  }
+
+  public int field() {
     return field;
   }
 
@@ -56,39 +77,69 @@ final class FieldReader {
   }
 
   /** Sets a column that is not verbatim. Returns null, or why the row is rejected. */
-  @Nullable String convert(RowSplitter source, ColumnVector vector, int row) {
-    byte[] bytes = source.bytes();
-    int start = field < source.fieldCount() ? source.start(field) : 0;
-    int end = field < source.fieldCount() ? source.end(field) : 0;
-    while (start < end && isBlank(bytes[start])) {
-      start++;
-    }
-    while (start < end && isBlank(bytes[end - 1])) {
-      end--;
-    }
-    if (start == end) {
-      vector.set(row, whenEmpty);
-      return checkEmpty();
-    }
-    if (datePattern == null && FastValues.read(bytes, start, end, vector, row)) {
+  @Nullable String convert(Fields source, ColumnVector vector, int row) {
+    if (plain
+        && isOrdinary(source)
+        && readFast(source.bytes(field), source.start(field), source.end(field), vector, row)) {
       return null;
     }
+    return isEmpty(source)
+        ? setEmpty(vector, row)
+        : convertSlowly(source.bytes(field), source.start(field), source.end(field), vector, row);
+  }
+
+  /** Whether the field is there, and neither empty nor as long as the text that means NULL. */
+  private boolean isOrdinary(Fields source) {
+    if (!source.has(field)) {
+      return false;
+    }
+    int length = source.end(field) - source.start(field);
+    return length != 0 && length != nullValue.length;
+  }
+
+  private boolean readFast(byte[] bytes, int start, int end, ColumnVector vector, int row) {
+    return !(inferred && hasLeadingZero(bytes, start, end))
+        && FastValues.read(bytes, start, end, vector, row);
+  }
+
+  private static boolean hasLeadingZero(byte[] bytes, int start, int end) {
+    int first = bytes[start] == '-' ? start + 1 : start;
+    return first + 1 < end && bytes[first] == '0' && bytes[first + 1] != '.';
+  }
+
+  private @Nullable String convertSlowly(
+      byte[] bytes, int from, int to, ColumnVector vector, int row) {
+    int start = skipBlanks(bytes, from, to);
+    int end = dropBlanks(bytes, start, to);
+    if (start == end) {
+      return setEmpty(vector, row);
+    }
     String text = new String(bytes, start, end - start, UTF_8);
-    try {
-      Object value =
-          datePattern == null ? TextConverter.convert(text, type) : datePattern.convert(text, type);
-      if (type.kind().isMoney() && STRAY_COMMA.matcher(text).find()) {
-        return "The comma in %s does not separate thousands.".formatted(TextConverter.quote(text));
+    if (plain || type.kind().isNumeric()) {
+      byte[] spelled = (plain ? text : values.plainNumber(text).orElse("")).getBytes(UTF_8);
+      if (spelled.length > 0 && readFast(spelled, 0, spelled.length, vector, row)) {
+        return null;
       }
-      vector.set(row, value);
+    }
+    if (inferred && !values.holds(type, text)) {
+      return "%s does not fit %s, the type that was inferred from a sample. Declare the columns, as in WITH (%s varchar(100), ...)."
+          .formatted(TextConverter.quote(text), type, column.name());
+    }
+    try {
+      vector.set(row, values.convert(text, type));
       return null;
     } catch (SluiceException e) {
       return e.problem();
     }
   }
 
+  private @Nullable String setEmpty(ColumnVector vector, int row) {
+    vector.set(row, whenEmpty);
+    return checkEmpty();
+  }
+
   /** Checks a verbatim column. Returns null, or why the row is rejected. */
-  @Nullable String check(RowSplitter source, boolean rejectOverlong) {
+  @Nullable String check(Fields source, boolean rejectOverlong) {
     if (isEmpty(source)) {
       return checkEmpty();
     }
@@ -96,7 +147,16 @@ final class FieldReader {
   }
 
   /** Sets a verbatim column of a row that was accepted. */
-  void copy(RowSplitter source, ColumnVector vector, int row) {
+  void copy(Fields source, RowFinder place, ColumnVector vector, int row) {
+    if (isOrdinary(source) && source.end(field) - source.start(field) <= copiedLength) {
+      vector.setBytes(
+          row, source.bytes(field), source.start(field), source.end(field) - source.start(field));
+    } else {
+      copyCarefully(source, place, vector, row);
+    }
+  }
+
+  private void copyCarefully(Fields source, RowFinder place, ColumnVector vector, int row) {
     if (isEmpty(source)) {
       vector.set(row, whenEmpty);
       return;
@@ -105,22 +165,29 @@ final class FieldReader {
       throw new SluiceException(
           ErrorCode.TEXT_TOO_LONG,
           "%s, column %s: %s Declare the column longer."
-              .formatted(source.place(), column.name(), overlong(source)));
+              .formatted(place.place(), column.name(), overlong(source)));
     }
-    int start = source.start(field);
+    byte[] bytes = source.bytes(field);
+    int start = start(source);
     if (type.kind() == TypeKind.BINARY) {
       vector.set(
-          row,
-          Arrays.copyOf(Arrays.copyOfRange(source.bytes(), start, end(source)), type.precision()));
+          row, Arrays.copyOf(Arrays.copyOfRange(bytes, start, end(source)), type.precision()));
     } else {
-      vector.setBytes(row, source.bytes(), start, end(source) - start);
+      vector.setBytes(row, bytes, start, end(source) - start);
     }
   }
 
-  private boolean isEmpty(RowSplitter source) {
-    return field >= source.fieldCount()
-        || (source.start(field) == source.end(field)
-            && !(keepsEmptyQuotes && source.isQuoted(field)));
+  private boolean isEmpty(Fields source) {
+    if (!source.has(field)) {
+      return true;
+    }
+    int start = start(source);
+    int end = source.end(field);
+    return start == end
+        ? !(keepsEmptyQuotes && source.isQuoted(field))
+        : end - start == nullValue.length
+            && !(verbatim && source.isQuoted(field))
+            && Arrays.equals(source.bytes(field), start, end, nullValue, 0, nullValue.length);
   }
 
   private @Nullable String checkEmpty() {
@@ -129,29 +196,56 @@ final class FieldReader {
         : null;
   }
 
-  private int end(RowSplitter source) {
+  private int start(Fields source) {
+    return trims && !source.isQuoted(field)
+        ? skipBlanks(source.bytes(field), source.start(field), source.end(field))
+        : source.start(field);
+  }
+
+  private int end(Fields source) {
     int end = source.end(field);
-    while (type.kind().isPadded() && end > source.start(field) && source.bytes()[end - 1] == ' ') {
+    if (trims && !source.isQuoted(field)) {
+      return dropBlanks(source.bytes(field), start(source), end);
+    }
+    while (type.kind().isPadded()
+        && end > source.start(field)
+        && source.bytes(field)[end - 1] == ' ') {
       end--;
     }
     return end;
   }
 
-  private boolean isOverlong(RowSplitter source) {
-    int start = source.start(field);
-    if (source.end(field) - start <= type.precision()) {
+  private boolean isOverlong(Fields source) {
+    if (source.end(field) - source.start(field) <= type.precision()) {
       return false;
     }
     int length = 0;
+    int start = start(source);
     for (int at = end(source) - 1; at >= start; at--) {
-      boolean continuation = (source.bytes()[at] & 0xC0) == 0x80;
+      boolean continuation = (source.bytes(field)[at] & 0xC0) == 0x80;
       length += continuation && type.kind().isText() ? 0 : 1;
     }
     return length > type.precision();
   }
 
-  private String overlong(RowSplitter source) {
+  private String overlong(Fields source) {
     return "%s is too long for %s.".formatted(TextConverter.quote(source.text(field)), type);
+  }
+
+  private static int skipBlanks(byte[] bytes, int from, int end) {
+    int start = from;
+    while (start < end && isBlank(bytes[start])) {
+      start++;
+    }
+    return start;
+  }
+
+  private static int dropBlanks(byte[] bytes, int start, int to) {
+    int end = to;
+    while (start < end && isBlank(bytes[end - 1])) {
+      end--;
+    }
+    return end;
   }
 
   private static boolean isBlank(byte value) {

@@ -3,12 +3,15 @@ package dev.sluice.format.text;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
 import dev.sluice.error.Warning;
+import dev.sluice.scan.RejectedRow;
 import dev.sluice.scan.ScanContext;
 import java.math.BigDecimal;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -16,102 +19,136 @@ import org.jspecify.annotations.Nullable;
  * One table's rejected rows in one statement.
  *
  * <p>Rows are judged in the order of the files, as a lone reader would meet them: what parallel
- * readers report from later files waits for its turn. A row that is read twice counts once.
+ * readers report from later blocks waits for its turn. A row that is read twice counts once.
  */
 public final class RejectLedger {
   private static final String WARNING_STATE = "01000";
 
-  private static final class FileProgress {
+  private static final class BlockProgress {
     private final Deque<Stretch> waiting = new ArrayDeque<>(1);
-    private long reported;
-    private long judged;
+    private int reported;
+    private int judged;
     private boolean ended;
+    private boolean endsFile;
+  }
+
+  private record Remark(int file, long line, String text) {
+    Remark earlier(Remark other) {
+      return file < other.file || (file == other.file && line <= other.line) ? this : other;
+    }
   }
 
   private final String table;
+  private final int files;
+  private final String limitOption;
   private final RejectPolicy policy;
+  private final boolean needsEveryColumn;
   private final ScanContext context;
-  private final List<FileProgress> files;
-  private final Map<FileCursor.Doubt, Map.Entry<Integer, String>> doubts = new TreeMap<>();
-  private int currentFile;
+  private final SortedMap<Stretch.Part, BlockProgress> blocks = new TreeMap<>();
+  private final Map<Doubt, Remark> doubts = new TreeMap<>();
+  private Stretch.Part current = new Stretch.Part(0, 0);
   private long attempted;
   private long rejected;
-
   private @Nullable String firstRejection;
-  private @Nullable String missingFields;
-  private boolean sawAllFields;
+  private final SortedMap<Integer, String> unseenColumns = new TreeMap<>();
   private @Nullable SluiceException failure;
   private boolean reported;
 
-  public RejectLedger(TextTable table, RejectPolicy policy, ScanContext context) {
+  /**
+   * A ledger with no rows yet.
+   *
+   * @param needsEveryColumn whether a column that no row has is an error rather than a warning
+   */
+  public RejectLedger(
+      TextTable table, RejectPolicy policy, boolean needsEveryColumn, ScanContext context) {
     this.table = table.name();
+    this.files = table.files().size();
+    this.limitOption = table.format().syntax().rejectLimit();
     this.policy = policy;
+    this.needsEveryColumn = needsEveryColumn;
     this.context = context;
-    this.files = table.files().stream().map(file -> new FileProgress()).toList();
   }
 
   /** Fails once the rows whose turn has come break the policy, and ever after. */
-  synchronized void add(int fileIndex, Stretch stretch) {
-    FileProgress file = files.get(fileIndex);
-    long end = stretch.firstRow() + stretch.rows();
-    if (failure == null && !file.ended && (end > file.reported || stretch.last())) {
-      int seen =
-          stretch.rejected().get(0, (int) (file.reported - stretch.firstRow())).cardinality();
-      stretch.rejects().stream().skip(seen).forEach(context::reject);
-      file.reported = end;
-      file.ended = stretch.last();
-      file.waiting.add(stretch);
-      while (currentFile < files.size() && judgeWaiting(files.get(currentFile))) {
-        if (++currentFile == files.size()) {
-          judgeWholeTable();
-        }
+  synchronized void add(Stretch stretch, List<RejectedRow> rejects) {
+    if (failure == null && stretch.part().compareTo(current) >= 0) {
+      BlockProgress block = blocks.computeIfAbsent(stretch.part(), part -> new BlockProgress());
+      int end = stretch.firstRow() + stretch.rows();
+      if (!block.ended && (end > block.reported || stretch.endsBlock())) {
+        int known = stretch.rejected().get(0, block.reported - stretch.firstRow()).cardinality();
+        rejects.stream().skip(known).forEach(context::reject);
+        block.reported = end;
+        block.ended = stretch.endsBlock();
+        block.endsFile = stretch.endsFile();
+        block.waiting.add(stretch);
+        judgeInTurn();
       }
     }
     throwIfFailed();
   }
 
-  /** Keeps, of each kind, the remark about the earliest file. */
-  synchronized void addDoubt(int fileIndex, FileCursor.Doubt doubt, String remark) {
-    doubts.merge(doubt, Map.entry(fileIndex, remark), (a, b) -> a.getKey() <= b.getKey() ? a : b);
+  private void judgeInTurn() {
+    for (BlockProgress block = blocks.get(current);
+        block != null && judgeWaiting(block);
+        block = blocks.get(current)) {
+      blocks.remove(current);
+      current =
+          block.endsFile
+              ? new Stretch.Part(current.file() + 1, 0)
+              : new Stretch.Part(current.file(), current.block() + 1);
+      if (current.file() == files) {
+        judgeWholeTable();
+      }
+    }
+  }
+
+  /** Keeps the earliest remark of each kind. */
+  synchronized void addDoubt(int file, long line, Doubt doubt, String remark) {
+    doubts.merge(doubt, new Remark(file, line, remark), Remark::earlier);
   }
 
   /** Judges the rows that still wait because the query stopped early. */
   public synchronized void settle() {
-    files.forEach(this::judgeWaiting);
+    blocks.values().forEach(this::judgeWaiting);
     throwIfFailed();
   }
 
-  /** Tells the statement of the rejected rows. Only the first call does anything. */
+  /** Warns of rejected rows and doubts. Only the first call does anything. */
   public synchronized void report() {
     if (reported) {
       return;
     }
     reported = true;
-    files.forEach(this::judgeWaiting);
-
+    blocks.values().forEach(this::judgeWaiting);
     if (firstRejection != null) {
       warn(summary() + ". First: " + firstRejection);
     }
-    if (failure == null && !sawAllFields && missingFields != null) {
-      warn(table + ": no row that was read " + missingFields);
+    if (failure == null) {
+      firstUnseen().ifPresent(phrase -> warn(table + ": no row that was read " + phrase));
     }
-    doubts.values().forEach(doubt -> warn(table + ": " + doubt.getValue()));
+    doubts.values().forEach(remark -> warn(table + ": " + remark.text()));
   }
 
-  /** Whether the file has been judged to its end. */
-  private boolean judgeWaiting(FileProgress file) {
-    while (failure == null && !file.waiting.isEmpty()) {
-      Stretch stretch = file.waiting.remove();
-      judge(stretch, (int) (file.judged - stretch.firstRow()));
-      file.judged = stretch.firstRow() + stretch.rows();
+  private Optional<String> firstUnseen() {
+    return unseenColumns.values().stream().findFirst();
+  }
+
+  /** Whether the block has been judged to its end. */
+  private boolean judgeWaiting(BlockProgress block) {
+    while (failure == null && !block.waiting.isEmpty()) {
+      Stretch stretch = block.waiting.remove();
+      judge(stretch, block.judged - stretch.firstRow());
+      block.judged = stretch.firstRow() + stretch.rows();
     }
-    return failure == null && file.ended;
+    return failure == null && block.ended;
   }
 
   private void judge(Stretch stretch, int from) {
-    if (stretch.rows() > 0) {
-      sawAllFields |= stretch.missingFields() == null;
-      missingFields = stretch.missingFields();
+    if (attempted == 0) {
+      unseenColumns.clear();
+      unseenColumns.putAll(stretch.rows() > 0 ? stretch.unseenColumns() : Map.of());
+    } else if (stretch.rows() > 0) {
+      unseenColumns.keySet().retainAll(stretch.unseenColumns().keySet());
     }
     if (firstRejection == null) {
       firstRejection = stretch.firstRejection();
@@ -124,7 +161,7 @@ public final class RejectLedger {
       attempted++;
       rejected += stretch.rejected().get(row) ? 1 : 0;
       if (policy instanceof RejectPolicy.Value value && rejected > value.limit()) {
-        exceed("REJECT_VALUE = " + value.limit());
+        exceed(Long.toString(value.limit()));
       } else if (policy instanceof RejectPolicy.Percentage share
           && attempted % share.sampleRows() == 0) {
         judgeShare(share);
@@ -137,7 +174,7 @@ public final class RejectLedger {
     if (BigDecimal.valueOf(100 * rejected)
             .compareTo(percent.multiply(BigDecimal.valueOf(attempted)))
         > 0) {
-      exceed("REJECT_VALUE = " + percent.stripTrailingZeros().toPlainString() + " percent");
+      exceed(percent.stripTrailingZeros().toPlainString() + " percent");
     }
   }
 
@@ -145,8 +182,10 @@ public final class RejectLedger {
     if (policy instanceof RejectPolicy.Percentage share) {
       judgeShare(share);
     }
-    if (failure == null && !sawAllFields && missingFields != null) {
-      failure = new SluiceException(ErrorCode.BAD_FILE, "No row of " + table + " " + missingFields);
+    if (failure == null && needsEveryColumn && !unseenColumns.isEmpty()) {
+      failure =
+          new SluiceException(
+              ErrorCode.BAD_FILE, "No row of " + table + " " + firstUnseen().orElseThrow());
     }
   }
 
@@ -154,8 +193,8 @@ public final class RejectLedger {
     failure =
         new SluiceException(
             ErrorCode.REJECT_LIMIT_EXCEEDED,
-            "%s, more than %s allows. First: %s Fix the file or its format, or raise REJECT_VALUE."
-                .formatted(summary(), limit, firstRejection));
+            "%s, more than %s = %s allows. First: %s Fix the file or its format, or raise %s."
+                .formatted(summary(), limitOption, limit, firstRejection, limitOption));
   }
 
   private String summary() {

@@ -2,285 +2,71 @@ package dev.sluice.format.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.base.Utf8;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
-import java.io.IOException;
-import java.io.InputStream;
 import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
 
-/**
- * Cuts UTF-8 bytes into rows and fields, in place. A row that runs past the end of the buffer is
- * split again from its start once more has been read.
- */
-final class RowSplitter {
-  static final int LONGEST_ROW_MEGABYTES = 8;
-
-  private static final int LONGEST_ROW = LONGEST_ROW_MEGABYTES << 20;
-  private static final int FIRST_BUFFER = 64 << 10;
+/** Cuts delimited text into rows and fields. */
+final class RowSplitter extends RowFinder {
   private static final int INCOMPLETE = -1;
-  private static final int SHOWN_BYTES = 4096;
 
-  private final InputStream input;
-  private final String file;
+  private final TextFormat format;
   private final byte[] terminator;
   private final byte[] quote;
-  private final int[] starts;
-  private final int[] ends;
-  private final boolean[] quoted;
+  private final byte[] escape;
 
-  /** Its byte at {@code limit} is a line feed, so that scanning loops need no second test. */
-  private byte[] buffer;
+  /** Empty if any line break ends a row. */
+  private final byte[] rowTerminator;
 
+  private final int rowTerminatorLines;
+  private final long terminators;
+  private final long quotes;
+
+  /** Whether, short of a quote or a line break, only the terminator's one byte means anything. */
+  private final boolean simple;
+
+  /** By byte: whether it may begin something other than a value's text. */
+  private final boolean[] special = new boolean[256];
+
+  private final Fields fields = new Fields();
+  private byte[] buffer = new byte[0];
+  private byte[] unescaped = new byte[0];
   private int limit;
-  private boolean exhausted;
-  private int rowStart;
-  private int rowEnd;
-  private int nextRow;
-  private long line;
-  private long nextLine = 1;
-  private int fieldCount;
-  private int quotedLineBreaks;
+  private int stop;
+  private int innerBreaks;
   private int malformedField;
-  private boolean hasDoubledQuotes;
+  private boolean needsUnescaping;
 
-  /** Negative if any byte of the row is outside ASCII. */
-  private int allBits;
+  /** Has a top bit set if the row may have bytes outside ASCII. */
+  private long allBits;
 
-  /** Fields after the first {@code keptFields} are only counted. */
-  RowSplitter(InputStream input, String file, TextFormat format, int keptFields) {
-    this(input, file, format, keptFields, FIRST_BUFFER);
-  }
-
-  RowSplitter(InputStream input, String file, TextFormat format, int keptFields, int bufferSize) {
-    this.input = input;
-    this.file = file;
-    this.terminator = format.fieldTerminator().getBytes(UTF_8);
-    this.quote = format.quote().getBytes(UTF_8);
-    this.starts = new int[keptFields + 1];
-    this.ends = new int[keptFields + 1];
-    this.quoted = new boolean[keptFields + 1];
-    this.buffer = new byte[bufferSize + 1];
-  }
-
-  /** Moves to the next row, which may be blank. */
-  boolean next() throws IOException {
-    rowStart = nextRow;
-    line = nextLine;
-    while (rowStart == limit || !split()) {
-      if (exhausted) {
-        return false;
-      }
-      refill();
-    }
-    if (rowEnd - rowStart > LONGEST_ROW) {
-      throw tooLong();
-    }
-    if (malformedField >= 0 && quotedLineBreaks > 0) {
-      // Rejecting this as one row could drop any number of good ones.
-      throw unclosedQuote();
-    }
-    nextLine = line + 1 + quotedLineBreaks;
-    if (hasDoubledQuotes) {
-      undoubleQuotes();
-    }
-    return true;
-  }
-
-  /** False if the row is not all in the buffer. */
-  private boolean split() {
-    fieldCount = 0;
-    quotedLineBreaks = 0;
-    malformedField = -1;
-    hasDoubledQuotes = false;
-    allBits = 0;
-    int at = rowStart;
-    while (true) {
-      int slot = Math.min(fieldCount, starts.length - 1);
-      int opening = quote.length == 0 ? at : skipBlanks(at);
-      quoted[slot] = quote.length > 0 && isAt(opening, quote);
-      if (quoted[slot]) {
-        at = scanQuoted(opening + quote.length, slot);
-        if (at == INCOMPLETE) {
-          return false;
-        }
-      } else {
-        starts[slot] = at;
-        at = scanPlain(at);
-        ends[slot] = at;
-      }
-      fieldCount++;
-      if (isLineBreak(buffer[at])) {
-        return endRow(at);
-      }
-      at += terminator.length;
-    }
-  }
-
-  private boolean endRow(int at) {
-    // A carriage return at the very end may yet be followed by its line feed.
-    if (at + 1 >= limit && !exhausted) {
-      return false;
-    }
-    rowEnd = at;
-    nextRow = Math.min(limit, buffer[at] == '\r' && buffer[at + 1] == '\n' ? at + 2 : at + 1);
-    return true;
-  }
-
-  /** The index of the next terminator or line break. */
-  private int scanPlain(int from) {
-    byte[] bytes = buffer;
-    byte first = terminator[0];
-    int bits = 0;
-    int at = from;
-    while (true) {
-      byte value = bytes[at];
-      if (value == first) {
-        if (terminator.length == 1 || isAt(at, terminator)) {
-          break;
-        }
-      } else if (value <= '\r' && isLineBreak(value)) {
-        break;
-      }
-      bits |= value;
-      at++;
-    }
-    allBits |= bits;
-    return at;
-  }
-
-  /** The index of the terminator or line break after the closing quote. */
-  private int scanQuoted(int from, int slot) {
-    byte[] bytes = buffer;
-    int at = from;
-    while (at < limit) {
-      byte value = bytes[at];
-      if (value != quote[0] || !isAt(at, quote)) {
-        allBits |= value;
-        if (value == '\r' || (value == '\n' && bytes[at - 1] != '\r')) {
-          quotedLineBreaks++;
-        }
-        at++;
-      } else if (isAt(at + quote.length, quote)) {
-        hasDoubledQuotes = true;
-        at += 2 * quote.length;
-      } else {
-        starts[slot] = from;
-        ends[slot] = at;
-        int after = skipBlanks(at + quote.length);
-        int end = scanPlain(after);
-        if (end > after && malformedField < 0) {
-          malformedField = fieldCount;
-          ends[slot] = end;
-        }
-        return end;
-      }
-    }
-    if (exhausted) {
-      throw unclosedQuote();
-    }
-    return INCOMPLETE;
-  }
-
-  private int skipBlanks(int from) {
-    int at = from;
-    while (buffer[at] == ' ' && !isAt(at, terminator) && !isAt(at, quote)) {
-      at++;
-    }
-    return at;
-  }
-
-  /** No delimiter holds a line feed, so the comparison stops at {@code limit}. */
-  private boolean isAt(int at, byte[] delimiter) {
-    for (int i = 0; i < delimiter.length; i++) {
-      if (buffer[at + i] != delimiter[i]) {
-        return false;
-      }
-    }
-    return true;
-  }
-
-  private static boolean isLineBreak(byte value) {
-    return value == '\n' || value == '\r';
-  }
-
-  /** Shortens the fields in place, and blanks what that frees so that the row stays UTF-8. */
-  private void undoubleQuotes() {
-    for (int field = 0; field < Math.min(fieldCount, starts.length - 1); field++) {
-      if (quoted[field] && field != malformedField) {
-        int to = starts[field];
-        int from = to;
-        while (from < ends[field]) {
-          boolean doubled = isAt(from, quote);
-          int count = doubled ? quote.length : 1;
-          for (int i = 0; i < count; i++) {
-            buffer[to++] = buffer[from + i];
-          }
-          from += doubled ? 2 * count : count;
-        }
-        Arrays.fill(buffer, to, ends[field], (byte) ' ');
-        ends[field] = to;
+  RowSplitter(String file, TextFormat format) {
+    super(file);
+    this.format = format;
+    terminator = format.fieldTerminator().getBytes(UTF_8);
+    quote = format.quote().getBytes(UTF_8);
+    escape = format.escape().getBytes(UTF_8);
+    rowTerminator = format.rowTerminator().getBytes(UTF_8);
+    rowTerminatorLines = (int) (format.rowTerminator() + ".").lines().count() - 1;
+    terminators = Words.repeat(terminator[0]);
+    quotes = Words.repeat(quote.length == 0 ? (byte) '\n' : quote[0]);
+    simple =
+        terminator.length == 1
+            && escape.length == 0
+            && (rowTerminator.length == 0 || isLineBreak(rowTerminator[0]));
+    special['\n'] = true;
+    special['\r'] = true;
+    for (byte[] mark : List.of(terminator, escape, rowTerminator)) {
+      if (mark.length > 0) {
+        special[mark[0] & 0xFF] = true;
       }
     }
   }
 
-  private void refill() throws IOException {
-    int kept = limit - rowStart;
-    if (kept > LONGEST_ROW + 2) {
-      throw tooLong();
-    }
-    byte[] target = kept > buffer.length / 2 - 1 ? new byte[2 * buffer.length] : buffer;
-    System.arraycopy(buffer, rowStart, target, 0, kept);
-    buffer = target;
-    rowStart = 0;
-    nextRow = 0;
-    limit = kept + input.readNBytes(buffer, kept, buffer.length - 1 - kept);
-    exhausted = limit < buffer.length - 1;
-    buffer[limit] = '\n';
-  }
-
-  private SluiceException tooLong() {
-    return new SluiceException(
-        ErrorCode.LIMIT_EXCEEDED,
-        "The row at %s is longer than %s MB. Look for a quote that is never closed, or a file that is not delimited text."
-            .formatted(place(), LONGEST_ROW_MEGABYTES));
-  }
-
-  private SluiceException unclosedQuote() {
-    return new SluiceException(
-        ErrorCode.BAD_FILE,
-        "A quote in the row at %s is not closed where its field ends. Close it, double the quotes inside the field, or check STRING_DELIMITER."
-            .formatted(place()));
-  }
-
-  /** The file, and the line on which the row begins. */
-  String place() {
-    return file + " line " + line;
-  }
-
-  long line() {
-    return line;
-  }
-
-  int fieldCount() {
-    return fieldCount;
-  }
-
-  /** The array that {@link #start} and {@link #end} point into, until the next row. */
-  byte[] bytes() {
-    return buffer;
-  }
-
-  int start(int field) {
-    return starts[field];
-  }
-
-  int end(int field) {
-    return ends[field];
-  }
-
-  boolean isQuoted(int field) {
-    return quoted[field];
+  Fields fields() {
+    return fields;
   }
 
   /** The first field with text after its closing quote, or -1. */
@@ -288,28 +74,284 @@ final class RowSplitter {
     return malformedField;
   }
 
-  /** Whether the row is empty, or only spaces. */
-  boolean isBlank() {
-    int at = rowStart;
-    while (fieldCount == 1 && at < rowEnd && buffer[at] == ' ') {
+  void requireUtf8() {
+    if ((allBits & Words.TOP_BITS) != 0) {
+      requireUtf8(format);
+    }
+  }
+
+  @Override
+  protected boolean pass(Block text, int from) {
+    if (escape.length == 0 && rowTerminator.length == 0) {
+      int at = Words.findStop(text.bytes(), from, quotes);
+      if (isLineBreak(text.bytes()[at])) {
+        return endAtLineBreak(text, at, 0);
+      }
+    }
+    return split(text, from);
+  }
+
+  @Override
+  protected boolean split(Block text, int from) {
+    if (buffer != text.bytes()) {
+      buffer = text.bytes();
+    }
+    limit = text.end();
+    fields.clear(buffer, 0);
+    innerBreaks = 0;
+    malformedField = -1;
+    allBits = 0;
+    int at = from;
+    while (true) {
+      if (simple) {
+        at = addPlainFields(at);
+        if (rowTerminator.length == 0 && stop >= 0 && isLineBreak(buffer[stop])) {
+          fields.add(at, stop);
+          return finish(text, stop);
+        }
+      }
+      at = addField(text, at);
+      if (at == INCOMPLETE) {
+        return false;
+      }
+      if (endsRow(at)) {
+        return finish(text, at);
+      }
+      at += terminator.length;
+    }
+  }
+
+  /**
+   * Adds the fields that end before the next quote or line break, which it leaves in {@code stop}.
+   * Returns the start of the field after them.
+   */
+  private int addPlainFields(int from) {
+    byte[] bytes = buffer;
+    int[] starts = fields.starts;
+    int[] ends = fields.ends;
+    int count = fields.count;
+    int start = from;
+    long bits = 0;
+    int found = -1;
+    for (int run = from; found < 0 && count + Long.SIZE <= starts.length; run += Long.SIZE) {
+      // A bit for each of 64 bytes: one loop over those mispredicts less than one for each word.
+      long cuts = 0;
+      for (int offset = 0; offset < Long.SIZE; offset += Long.BYTES) {
+        long word = Words.at(bytes, run + offset);
+        long stops = Words.stops(word, quotes);
+        cuts |= Words.toBits(Words.matches(word, terminators) & ((stops & -stops) - 1)) << offset;
+        bits |= word;
+        if (stops != 0) {
+          found = run + offset + Words.first(stops);
+          break;
+        }
+      }
+      for (; cuts != 0; cuts &= cuts - 1) {
+        int end = run + Long.numberOfTrailingZeros(cuts);
+        starts[count] = start;
+        ends[count++] = end;
+        start = end + 1;
+      }
+    }
+    fields.count = count;
+    allBits |= bits;
+    stop = found;
+    return start;
+  }
+
+  /** Adds any one field, and returns the index of what ends it. */
+  private int addField(Block text, int from) {
+    needsUnescaping = false;
+    int opening = skipBlanks(from);
+    if (!isAt(opening, quote)) {
+      int end = scanPlain(from);
+      fields.add(from, end);
+      unescape(from, end, false);
+      return end;
+    }
+    int start = opening + quote.length;
+    int closing = scanQuoted(start);
+    if (closing == INCOMPLETE) {
+      if (text.ending() != Block.Ending.OPEN) {
+        throw unclosedQuote();
+      }
+      return INCOMPLETE;
+    }
+    int after = skipBlanks(closing + quote.length);
+    int end = scanPlain(after);
+    if (end > after && malformedField < 0) {
+      malformedField = fields.count;
+    }
+    fields.add(start, closing);
+    fields.markQuoted(fields.count - 1);
+    needsUnescaping |= escape.length > 0;
+    unescape(start, closing, true);
+    allBits = -1;
+    return end;
+  }
+
+  private boolean finish(Block text, int at) {
+    if (!(rowTerminator.length == 0
+        ? endAtLineBreak(text, at, innerBreaks)
+        : endAtMark(text, at))) {
+      return false;
+    }
+    if (malformedField >= 0 && innerBreaks > 0) {
+      // Rejecting this as one row could drop any number of good ones.
+      throw unclosedQuote();
+    }
+    return true;
+  }
+
+  private boolean endAtMark(Block text, int at) {
+    int next = Math.min(limit, (isAt(at, rowTerminator) ? at : at + 1) + rowTerminator.length);
+    if (next == limit && text.ending() == Block.Ending.OPEN) {
+      return false;
+    }
+    endRow(at, next, innerBreaks + rowTerminatorLines);
+    if (at == limit
+        && line() == 1
+        && innerBreaks > 0
+        && !format.readsWholeFiles()
+        && isManyLines()) {
+      throw new SluiceException(
+          ErrorCode.BAD_FILE,
+          "The row at %s runs on through every line of the file. Leave out %s, so that any line break ends a row."
+              .formatted(place(), format.nameOf(TextOption.ROW_TERMINATOR)));
+    }
+    return true;
+  }
+
+  private boolean isManyLines() {
+    return IntStream.range(0, fields.count())
+        .anyMatch(
+            field ->
+                fields.has(field)
+                    && !fields.isQuoted(field)
+                    && (fields.text(field) + (field + 1 < fields.count() ? "." : ""))
+                            .lines()
+                            .count()
+                        > 1);
+  }
+
+  /** A terminator of LF alone takes the CR before it too, which no one means as text. */
+  private boolean endsRow(int at) {
+    if (rowTerminator.length == 0) {
+      return isLineBreak(buffer[at]);
+    }
+    return at >= limit
+        || isAt(at, rowTerminator)
+        || (buffer[at] == '\r' && rowTerminator[0] == '\n' && isAt(at + 1, rowTerminator));
+  }
+
+  /** The index of the next terminator of a field or a row. */
+  private int scanPlain(int from) {
+    byte[] bytes = buffer;
+    int at = from;
+    while (true) {
+      while (!special[bytes[at] & 0xFF]) {
+        allBits |= bytes[at++];
+      }
+      if (endsRow(at) || isAt(at, terminator)) {
+        return at;
+      }
+      int end = at + 1;
+      if (isAt(at, escape)) {
+        needsUnescaping = true;
+        end += escapedLength(end);
+      }
+      for (; at < end; at++) {
+        allBits |= bytes[at];
+        innerBreaks += endsLine(bytes, at) ? 1 : 0;
+      }
+    }
+  }
+
+  /** The length of the escape or terminator that an escape makes ordinary, or 0. */
+  private int escapedLength(int at) {
+    if (isAt(at, rowTerminator)) {
+      return rowTerminator.length;
+    }
+    if (at < limit && endsRow(at)) {
+      return buffer[at] == '\r' && buffer[at + 1] == '\n' && at + 1 < limit ? 2 : 1;
+    }
+    return isAt(at, terminator) ? terminator.length : isAt(at, escape) ? escape.length : 0;
+  }
+
+  /** The index of the closing quote. */
+  private int scanQuoted(int from) {
+    for (int at = Words.findStop(buffer, from, quotes);
+        at < limit;
+        at = Words.findStop(buffer, at + 1, quotes)) {
+      if (!isAt(at, quote)) {
+        innerBreaks += endsLine(buffer, at) ? 1 : 0;
+      } else if (isAt(at + quote.length, quote)) {
+        needsUnescaping = true;
+        at += 2 * quote.length - 1;
+      } else {
+        return at;
+      }
+    }
+    return INCOMPLETE;
+  }
+
+  /** Takes escapes, and the first of each pair of quotes, out of the last field. */
+  private void unescape(int start, int end, boolean quoted) {
+    if (!needsUnescaping) {
+      return;
+    }
+    if (unescaped.length < end - start) {
+      unescaped = new byte[2 * (end - start)];
+    }
+    int length = 0;
+    for (int at = start; at < end; ) {
+      int kept = 1;
+      if (quoted && isAt(at, quote)) {
+        at += quote.length;
+        kept = quote.length;
+      } else if (isAt(at, escape)) {
+        at++;
+        kept = isAt(at, escape) ? 1 : 0;
+      }
+      System.arraycopy(buffer, at, unescaped, length, kept);
+      at += kept;
+      length += kept;
+    }
+    fields.rewrite(fields.count - 1, unescaped, length);
+  }
+
+  private int skipBlanks(int from) {
+    int at = from;
+    while (buffer[at] == ' ' && !isAt(at, terminator) && !isAt(at, quote) && !endsRow(at)) {
       at++;
     }
-    return at == rowEnd;
+    return at;
   }
 
-  boolean isUtf8() {
-    return allBits >= 0 || Utf8.isWellFormed(buffer, rowStart, rowEnd - rowStart);
+  /** False for an empty mark. */
+  private boolean isAt(int at, byte[] mark) {
+    return mark.length > 0
+        && at + mark.length <= limit
+        && buffer[at] == mark[0]
+        && (mark.length == 1 || Arrays.equals(buffer, at, at + mark.length, mark, 0, mark.length));
   }
 
-  /** Empty if the row has no such field. */
-  String text(int field) {
-    return field < fieldCount
-        ? new String(buffer, starts[field], ends[field] - starts[field], UTF_8)
-        : "";
+  private static boolean isLineBreak(byte value) {
+    return value == '\n' || value == '\r';
   }
 
-  /** The start of the row, for messages. */
-  String rowText() {
-    return new String(buffer, rowStart, Math.min(SHOWN_BYTES, rowEnd - rowStart), UTF_8);
+  @Override
+  protected String longRowAdvice() {
+    return format.readsWholeFiles()
+        ? "Read a large JSON file with FORMAT = 'JSON'."
+        : "Look for a quote that is never closed, a wrong %s, or a file that is not delimited text."
+            .formatted(format.nameOf(TextOption.ROW_TERMINATOR));
+  }
+
+  private SluiceException unclosedQuote() {
+    return new SluiceException(
+        ErrorCode.BAD_FILE,
+        "A quote in the row at %s is not closed where its field ends. Close it, double the quotes inside the field, or check %s."
+            .formatted(place(), format.nameOf(TextOption.QUOTE)));
   }
 }

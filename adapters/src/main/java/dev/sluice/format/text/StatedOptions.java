@@ -65,8 +65,9 @@ record StatedOptions(OptionSyntax syntax, Map<TextOption, String> values) {
 
   boolean flag(TextOption option) {
     String written = values.getOrDefault(option, "FALSE");
-    require(written.matches("(?i)TRUE|FALSE"), option, "must be TRUE or FALSE.");
-    return Boolean.parseBoolean(written);
+    boolean flag = Boolean.parseBoolean(written);
+    require(flag || written.equalsIgnoreCase("FALSE"), option, "must be TRUE or FALSE.");
+    return flag;
   }
 
   /** The lowest, if unstated. */
@@ -84,10 +85,10 @@ record StatedOptions(OptionSyntax syntax, Map<TextOption, String> values) {
   String choice(TextOption option, String... choices) {
     String written = Ascii.toLowerCase(values.getOrDefault(option, choices[0]));
     List<String> allowed = List.of(choices);
-    require(
-        allowed.contains(written),
-        option,
-        allowed.stream().collect(Collectors.joining("' or '", "must be '", "'.")));
+    if (!allowed.contains(written)) {
+      throw invalid(
+          option, allowed.stream().collect(Collectors.joining("' or '", "must be '", "'.")));
+    }
     return written;
   }
 

@@ -1,24 +1,34 @@
 package dev.sluice.format.text;
 
-import dev.sluice.scan.RejectedRow;
 import java.util.BitSet;
-import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What became of a run of one file's rows.
+ * What became of a run of one block's rows.
  *
- * @param firstRow how many of the file's rows come before it
+ * @param firstRow how many of the block's rows come before it
  * @param rejected by position in the run
- * @param firstRejection explains the file's first rejected row, once it has been met
- * @param missingFields names the fields that no row of the file has had so far; null if none
- * @param last whether the file ends here
+ * @param firstRejection explains the first of those
+ * @param unseenColumns as {@link RowParser#unseenColumns} gives them
+ * @param endsFile whether its block is the file's last
  */
 record Stretch(
-    long firstRow,
+    Part part,
+    int firstRow,
     int rows,
     BitSet rejected,
-    List<RejectedRow> rejects,
     @Nullable String firstRejection,
-    @Nullable String missingFields,
-    boolean last) {}
+    Map<Integer, String> unseenColumns,
+    boolean endsBlock,
+    boolean endsFile) {
+  /** A block of a table, by the numbers of its file and of itself in the file. */
+  record Part(int file, long block) implements Comparable<Part> {
+    @Override
+    public int compareTo(Part other) {
+      return file != other.file
+          ? Integer.compare(file, other.file)
+          : Long.compare(block, other.block);
+    }
+  }
+}

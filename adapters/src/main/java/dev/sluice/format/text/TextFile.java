@@ -6,13 +6,13 @@ import java.util.Optional;
 import java.util.function.Supplier;
 
 /**
- * One version of one file of a text table.
+ * One version of one file of a text or JSON table.
  *
- * @param partition the values that its folders give, by index of the declared column
+ * @param fromPath the values that its name and folders give, by index of the declared column
  * @param content opens the file's bytes, as often as asked
  */
 public record TextFile(
     String name,
     long size,
-    Map<Integer, Optional<Object>> partition,
+    Map<Integer, Optional<Object>> fromPath,
     Supplier<InputStream> content) {}

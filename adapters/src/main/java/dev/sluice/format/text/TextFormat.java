@@ -8,6 +8,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -21,6 +22,13 @@ import java.util.stream.Stream;
  */
 public record TextFormat(
     OptionSyntax syntax, Map<TextOption, String> stated, boolean inferredColumns) {
+  /** The field terminators that are tried when the stated or default one does not fit. */
+  public static final List<String> USUAL_SEPARATORS = List.of(",", ";", "\t", "|", "\001");
+
+  /** What other programs write for a missing value. */
+  public static final Set<String> USUAL_NULLS =
+      Set.of("NULL", "null", "\\N", "NA", "N/A", "n/a", "NaN", "#N/A");
+
   private static final int LAST_FIRST_ROW = 999_999_999;
   private static final int MOST_FOOTER_ROWS = 1000;
 
@@ -83,6 +91,22 @@ public record TextFormat(
     return option.nameIn(syntax);
   }
 
+  /** An option with a value, as a user would write it. */
+  public String setting(TextOption option, String value) {
+    return "%s = '%s'"
+        .formatted(
+            nameOf(option), value.replace("\t", "\\t").replace("\001", "0x01").replace("'", "''"));
+  }
+
+  public String dateAdvice() {
+    return "If dates are written another way, say how with %s, such as 'dd/MM/yyyy'."
+        .formatted(nameOf(TextOption.DATE_FORMAT));
+  }
+
+  public String nullAdvice(String value) {
+    return "If it stands for NULL, set %s.".formatted(setting(TextOption.NULL_VALUE, value));
+  }
+
   public String fieldTerminator() {
     return options()
         .delimiter(TextOption.FIELD_TERMINATOR, syntax == OptionSyntax.FILE_FORMAT ? "|" : ",");
@@ -93,6 +117,14 @@ public record TextFormat(
     String quote =
         options().delimiter(TextOption.QUOTE, syntax == OptionSyntax.FILE_FORMAT ? "" : "\"");
     return quote.equals(VERTICAL_TAB) && fieldTerminator().equals(VERTICAL_TAB) ? "" : quote;
+  }
+
+  boolean mayHaveUndeclaredQuotes() {
+    return !states(TextOption.QUOTE) && quote().isEmpty();
+  }
+
+  boolean readsWholeFiles() {
+    return rowTerminator().equals(VERTICAL_TAB);
   }
 
   /** Empty if a row ends at any of LF, CRLF and CR. */
@@ -124,6 +156,11 @@ public record TextFormat(
 
   public boolean skipsEmptyRows() {
     return options().flag(TextOption.SKIP_EMPTY_ROWS);
+  }
+
+  /** Whether blanks around text that is not in quotes are dropped. */
+  public boolean trimsSpaces() {
+    return options().flag(TextOption.TRIM_SPACES);
   }
 
   public boolean useTypeDefault() {
@@ -228,6 +265,7 @@ public record TextFormat(
     headerRow();
     footerRows();
     skipsEmptyRows();
+    trimsSpaces();
     datePattern();
     charset();
     compression("");

@@ -3,8 +3,10 @@ package dev.sluice.format.text;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.Ascii;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
+import java.io.BufferedInputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -15,67 +17,125 @@ import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
+import java.util.zip.InflaterInputStream;
 import java.util.zip.ZipException;
 
 /** A file's text as UTF-8 without a byte order mark, or an error that says what the file is. */
-final class TextInput {
-  private static final int HEAD_BYTES = 1024;
+public final class TextInput {
+  /** How many bytes {@link #peek} needs to push back. */
+  public static final int HEAD_BYTES = 1024;
+
   private static final int BUFFER_BYTES = 64 << 10;
   private static final String GZIP = "\037\213";
   private static final String UTF8_MARK = "\357\273\277";
 
-  /** Little-endian, unless a byte order mark says otherwise. */
-  private static final Charset UTF16 = Charset.forName("x-UTF-16LE-BOM");
-
   private TextInput() {}
 
-  /** Closing the result closes {@code raw}. */
-  static InputStream decode(InputStream raw, String file, TextFormat format) throws IOException {
+  public static InputStream open(TextFile file, TextFormat format) throws IOException {
+    InputStream raw = file.content().get();
+    try {
+      return decode(decompress(raw, file.name(), format), file.name(), format);
+    } catch (IOException | RuntimeException e) {
+      raw.close();
+      throw e;
+    }
+  }
+
+  private static InputStream decompress(InputStream raw, String file, TextFormat format)
+      throws IOException {
     PushbackInputStream input = new PushbackInputStream(raw, HEAD_BYTES);
-    if (peek(input).startsWith(GZIP) != (format.compression(file) == Compression.GZIP)) {
+    Compression compression = format.compression(file);
+    String option = format.nameOf(TextOption.COMPRESSION);
+    if (peek(input).startsWith(GZIP) != (compression == Compression.GZIP)) {
       throw unreadable(
           file,
-          (format.compression(file) == Compression.GZIP)
-              ? "is not gzip, which DATA_COMPRESSION says it is"
-              : "is gzip. Set DATA_COMPRESSION = 'org.apache.hadoop.io.compress.GzipCodec'");
+          compression == Compression.GZIP
+              ? "is not gzip, which its name or %s says it is".formatted(option)
+              : "is gzip. Set %s = '%s'"
+                  .formatted(
+                      option,
+                      format.syntax() == OptionSyntax.FILE_FORMAT
+                          ? "org.apache.hadoop.io.compress.GzipCodec"
+                          : "GZIP"));
     }
-    if ((format.compression(file) == Compression.GZIP)) {
-      input = new PushbackInputStream(new WholeGzipStream(input, BUFFER_BYTES), HEAD_BYTES);
+    return switch (compression) {
+      case NONE -> input;
+      case GZIP -> new WholeGzipStream(input, BUFFER_BYTES);
+      case DEFLATE -> new InflaterInputStream(new BufferedInputStream(input, BUFFER_BYTES));
+      case SNAPPY ->
+          throw new SluiceException(
+              ErrorCode.NOT_SUPPORTED,
+              file + " is compressed with Snappy, which is not supported for text. Use gzip.");
+    };
+  }
+
+  private static InputStream decode(InputStream bytes, String file, TextFormat format)
+      throws IOException {
+    PushbackInputStream input = new PushbackInputStream(bytes, HEAD_BYTES);
+    checkEncoding(peek(input), file, format);
+    if (!format.charset().equals(UTF_8)) {
+      input =
+          new PushbackInputStream(
+              new Utf8Bytes(new InputStreamReader(input, format.charset().newDecoder())),
+              HEAD_BYTES);
     }
-    String head = peek(input);
-    if (head.startsWith("PAR1\025") || head.startsWith("PK\003\004")) {
-      throw unreadable(
-          file,
-          "is %s, not text. Check FILE_FORMAT, or narrow LOCATION with a pattern such as *.csv"
-              .formatted(head.startsWith("PK") ? "a zip archive or a workbook" : "Parquet"));
-    }
-    boolean marked = head.startsWith("\377\376") || head.startsWith("\376\377");
-    if (format.charset().equals(UTF16)) {
-      // Every separator and line break has a zero byte.
-      if (!marked && !head.isEmpty() && head.indexOf(0) < 0) {
-        throw unreadable(file, "is not UTF-16, which ENCODING says it is");
-      }
-      return new Utf8Bytes(new InputStreamReader(input, UTF16.newDecoder()));
-    }
-    if (marked || head.startsWith("\0", 1) || head.contains("\r\0\n\0") || head.endsWith("\n\0")) {
-      throw unreadable(file, "looks like UTF-16. Set ENCODING = 'UTF16'");
-    }
-    input.skipNBytes(head.startsWith(UTF8_MARK) ? UTF8_MARK.length() : 0);
+    input.skipNBytes(peek(input).startsWith(UTF8_MARK) ? UTF8_MARK.length() : 0);
     return input;
   }
 
-  static SluiceException failure(String file, IOException cause) {
+  /** Nothing is guessed, but a file that plainly is not what was declared is not read as that. */
+  private static void checkEncoding(String head, String file, TextFormat format) {
+    if (head.startsWith("PAR1\025") || head.startsWith("PK\003\004")) {
+      throw unreadable(
+          file,
+          "is %s, not text. Check the format, or narrow the location with a pattern such as *.csv"
+              .formatted(head.startsWith("PK") ? "a zip archive or a workbook" : "Parquet"));
+    }
+    String option = format.nameOf(TextOption.ENCODING);
+    boolean marked = head.startsWith("\377\376") || head.startsWith("\376\377");
+    if (format.charset().name().matches(".*UTF-(16|32).*")) {
+      // Every separator and line break has a zero byte.
+      if (!marked && !head.isEmpty() && head.indexOf(0) < 0) {
+        throw undecodable(file, format);
+      }
+    } else if (marked
+        || head.startsWith("\0", 1)
+        || head.contains("\r\0\n\0")
+        || head.endsWith("\n\0")) {
+      throw unreadable(file, "looks like UTF-16. Set %s = 'UTF16'".formatted(option));
+    } else if (head.startsWith(UTF8_MARK) && !format.charset().equals(UTF_8)) {
+      throw unreadable(file, "begins with the byte order mark of UTF-8. Leave out " + option);
+    }
+  }
+
+  static SluiceException undecodable(String place, TextFormat format) {
+    Charset charset = format.charset();
+    String option = format.nameOf(TextOption.ENCODING);
+    return unreadable(
+        place,
+        "has bytes that are not %s. Declare its encoding with %s, such as %s = '%s'"
+            .formatted(
+                charset.equals(StatedOptions.UTF16) ? "UTF-16" : charset.name(),
+                option,
+                option,
+                charset.equals(UTF_8) ? "1252" : "UTF8"));
+  }
+
+  public static SluiceException failure(String file, TextFormat format, IOException cause) {
     if (cause instanceof CharacterCodingException) {
-      return unreadable(file, "has bytes that are not UTF-16. Check ENCODING");
+      return undecodable(file, format);
     }
     return cause instanceof ZipException || cause instanceof EOFException
-        ? unreadable(file, "is a damaged or incomplete gzip file. Write it again")
+        ? unreadable(
+            file,
+            "is a damaged or incomplete %s file. Write it again"
+                .formatted(Ascii.toLowerCase(format.compression(file).name())))
         : new SluiceException(
             ErrorCode.SOURCE_UNAVAILABLE, "Cannot read %s. Try again.".formatted(file), cause);
   }
 
   /** The first bytes, a character for each. */
-  private static String peek(PushbackInputStream input) throws IOException {
+  public static String peek(PushbackInputStream input) throws IOException {
     byte[] head = input.readNBytes(HEAD_BYTES);
     input.unread(head);
     return new String(head, ISO_8859_1);

@@ -1,28 +1,32 @@
 package dev.sluice.format.text;
 
-import dev.sluice.scan.ColumnVector;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.primitives.Ints;
+import dev.sluice.scan.RejectedRow;
 import dev.sluice.scan.RowBatch;
 import dev.sluice.scan.RowReader;
 import dev.sluice.scan.Scan;
 import dev.sluice.scan.ScanContext;
 import dev.sluice.type.Column;
 import dev.sluice.type.DataType;
-import java.io.IOException;
-import java.io.InputStream;
-import java.util.HashMap;
+import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
-/** A scan of text files. Each reader of a pass takes the next file that no other has. */
+/** A scan of text or JSON files, whose readers convert a block at a time. */
 public final class TextScan implements Scan {
+  private static final int BYTES_WORTH_A_THREAD = 1 << 20;
+
   private final TextTable table;
+  private final FileOpener opener;
   private final RejectLedger ledger;
   private final ScanContext context;
 
-  public TextScan(TextTable table, RejectLedger ledger, ScanContext context) {
+  public TextScan(TextTable table, FileOpener opener, RejectLedger ledger, ScanContext context) {
     this.table = table;
+    this.opener = opener;
     this.ledger = ledger;
     this.context = context;
   }
@@ -39,86 +43,118 @@ public final class TextScan implements Scan {
 
   @Override
   public int parallelism() {
-    return Math.max(1, table.files().size());
+    return Ints.saturatedCast(
+        Math.max(1, table.files().size() + table.estimatedBytes() / BYTES_WORTH_A_THREAD));
   }
 
   @Override
   public Pass start(List<Integer> columns) {
-    AtomicInteger nextFile = new AtomicInteger();
+    SharedFiles files = new SharedFiles(table, opener, ledger);
     List<Integer> selected = List.copyOf(columns);
-    return () -> new FilesReader(selected, nextFile);
+    return () -> new BlockReader(files, new Targets(selected));
   }
 
-  private final class FilesReader implements RowReader {
-    private final List<Integer> selected;
-    private final AtomicInteger nextFile;
-    private final Map<Integer, ColumnVector> scratch = new HashMap<>();
-    private int fileIndex;
-    private @Nullable FileCursor cursor;
+  private final class BlockReader implements RowReader {
+    private final SharedFiles files;
+    private final Targets targets;
+    private SharedFiles.@Nullable Work work;
+    private @Nullable RowParser parser;
+    private int rowsRead;
+    private boolean hasRow;
+    private boolean closed;
 
-    FilesReader(List<Integer> selected, AtomicInteger nextFile) {
-      this.selected = selected;
-      this.nextFile = nextFile;
+    BlockReader(SharedFiles files, Targets targets) {
+      this.files = files;
+      this.targets = targets;
+      files.join();
     }
 
     @Override
     public boolean read(RowBatch batch) {
-      try {
-        while (!batch.isFull()) {
-          context.checkCancelled();
-          if (cursor == null) {
-            fileIndex = nextFile.getAndIncrement();
-            if (fileIndex >= table.files().size()) {
-              break;
-            }
-            cursor = open(fileIndex);
-          }
-          Stretch stretch = cursor.read(batch);
-          if (stretch.last()) {
-            close();
-          }
-          ledger.add(fileIndex, stretch);
+      while (!batch.isFull()) {
+        context.checkCancelled();
+        if (!hasRow && !startBlock()) {
+          break;
         }
-        return batch.size() > 0;
-      } catch (IOException e) {
-        throw TextInput.failure(table.files().get(fileIndex).name(), e);
+        convert(requireNonNull(work), requireNonNull(parser), batch);
       }
+      return batch.size() > 0;
     }
 
-    private FileCursor open(int index) throws IOException {
-      TextFile file = table.files().get(index);
-      InputStream input = file.content().get();
-      try {
-        input = TextInput.decode(input, file.name(), table.format());
-        return new FileCursor(
-            table,
-            file,
-            input,
-            partition -> new RowConverter(table, selected, partition, this::scratchFor),
-            (doubt, remark) -> ledger.addDoubt(index, doubt, remark),
-            context);
-      } catch (IOException | RuntimeException e) {
-        input.close();
-        throw e;
+    private boolean startBlock() {
+      SharedFiles.Work previous = work;
+      work = files.next(previous);
+      if (work == null) {
+        return false;
       }
+      if (parser == null || previous == null || previous.part().file() != work.part().file()) {
+        parser = work.parsers().apply(targets);
+      }
+      parser.start(work.block(), work.part().block() == 0);
+      rowsRead = 0;
+      hasRow = parser.next();
+      return true;
     }
 
-    private ColumnVector scratchFor(int column) {
-      return scratch.computeIfAbsent(
-          column, index -> new ColumnVector(table.columns().get(index).type()));
+    /** Tries as many rows as the batch has room for. A block's size bounds their text. */
+    private void convert(SharedFiles.Work block, RowParser rows, RowBatch batch) {
+      BitSet rejected = new BitSet();
+      List<RejectedRow> rejects = new ArrayList<>();
+      String firstRejection = null;
+      int room = RowBatch.CAPACITY - batch.size();
+      int tried = 0;
+      for (; hasRow && tried < room; tried++) {
+        Fault fault = rows.add(batch);
+        if (fault != null) {
+          rejected.set(tried);
+          rejects.add(describe(fault, rows, block.part().file()));
+          firstRejection = firstRejection == null ? explain(fault, rows) : firstRejection;
+        }
+        hasRow = rows.next();
+      }
+      boolean endsFile = block.block().ending() == Block.Ending.FILE;
+      ledger.add(
+          new Stretch(
+              block.part(),
+              rowsRead,
+              tried,
+              rejected,
+              firstRejection,
+              rows.unseenColumns(),
+              !hasRow,
+              endsFile),
+          rejects);
+      rowsRead += tried;
     }
 
     @Override
     public void close() {
-      FileCursor open = cursor;
-      cursor = null;
-      try {
-        if (open != null) {
-          open.close();
-        }
-      } catch (IOException e) {
-        throw TextInput.failure(table.files().get(fileIndex).name(), e);
+      if (!closed) {
+        closed = true;
+        files.leave();
       }
     }
+  }
+
+  private RejectedRow describe(Fault fault, RowParser rows, int file) {
+    FieldReader reader = fault.reader();
+    return new RejectedRow(
+        table.name(),
+        table.files().get(file).name(),
+        rows.row().line(),
+        reader == null ? null : reader.column().name(),
+        reader == null ? null : rows.fields().text(reader.field()),
+        fault.reason(),
+        rows.row().rowText());
+  }
+
+  private static String explain(Fault fault, RowParser rows) {
+    FieldReader reader = fault.reader();
+    return "%s%s: %s%s"
+        .formatted(
+            rows.row().place(),
+            reader == null ? "" : ", column " + reader.column().name(),
+            fault.reason(),
+            rows.likelyCause(fault).map(cause -> " " + cause).orElse(""));
   }
 }

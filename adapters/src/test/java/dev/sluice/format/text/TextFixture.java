@@ -2,12 +2,14 @@ package dev.sluice.format.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.sluice.format.ColumnOrigin;
 import dev.sluice.scan.Scan;
 import dev.sluice.testing.RecordingContext;
 import dev.sluice.testing.Tables;
 import dev.sluice.type.Column;
 import java.io.ByteArrayInputStream;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -66,9 +68,14 @@ final class TextFixture {
     }
     TextTable table =
         new TextTable(
-            "t", columns, TextFormat.of(OptionSyntax.FILE_FORMAT, options), hadoop, files);
-    ledger = new RejectLedger(table, policy, context);
-    return new TextScan(table, ledger, context);
+            "t",
+            columns,
+            Collections.nCopies(columns.size(), ColumnOrigin.IMPLIED),
+            TextFormat.of(OptionSyntax.FILE_FORMAT, options),
+            hadoop,
+            files);
+    ledger = new RejectLedger(table, policy, true, context);
+    return new TextScan(table, new DelimitedFiles(table, context), ledger, context);
   }
 
   List<String> rows(String... contents) {

@@ -216,7 +216,7 @@ class TextScanTest {
   @Test
   void rowsHaveASizeLimit() {
     TextFixture wide = new TextFixture("a varchar(max)");
-    String longest = "x".repeat(RowSplitter.LONGEST_ROW_MEGABYTES << 20);
+    String longest = "x".repeat(RowFinder.LONGEST_ROW_MEGABYTES << 20);
     assertThat(wide.rows(longest + "\r\ny").stream().map(String::length))
         .containsExactly(longest.length(), 1);
     assertFails(ErrorCode.LIMIT_EXCEEDED, () -> wide.rows(longest + "x"), "8 MB");
