@@ -25,7 +25,8 @@ import dev.sluice.error.SluiceException;
 import java.net.HttpURLConnection;
 import java.net.URI;
 import java.time.Duration;
-import java.util.HashMap;
+import java.time.Instant;
+import com.azure.core.http.HttpHeaderName;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.LongConsumer;
@@ -34,62 +35,38 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
-/** Opens Azure stores over shared connections, with only the credential that it is handed. */
-public final class AzureClients {
-  private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(3);
-  private static final Duration SILENCE_TIMEOUT = Duration.ofSeconds(10);
-  private static final int TRIES = 3;
-  private static final Duration FIRST_PAUSE = Duration.ofMillis(200);
-  private static final Duration LONGEST_PAUSE = Duration.ofSeconds(2);
-  private static final int PAGE_SIZE = 5000;
+/** Builds Azure clients over shared connections. */
+final class AzureClients {
   private static final int KEPT_CLIENTS = 256;
   private static final Pattern TOKEN = Pattern.compile("(?:[\\w&=:.~+/,-]|%\\p{XDigit}{2})++");
 
-  private final Map<String, URI> endpoints = new HashMap<>();
-  private final int pageSize;
-  private final Supplier<HttpClient> http = Suppliers.memoize(AzureClients::newHttpClient);
+  private final Endpoints endpoints;
+  private final HttpClient http;
+  private final Supplier<AzureTokens> tokens;
   private final Cache<Target, BlobContainerClient> clients =
       CacheBuilder.newBuilder().maximumSize(KEPT_CLIENTS).build();
 
   private record Target(
       StoreLocation.Azure account, String container, @Nullable StoreCredential credential) {}
 
-  /** An endpoint given for an account's blob or dfs host serves both. */
-  public AzureClients(Map<String, URI> endpoints) {
-    this(endpoints, PAGE_SIZE);
+  AzureClients(Endpoints endpoints, StoreLimits limits) {
+    this.endpoints = endpoints;
+    this.tokens = Suppliers.memoize(() -> new AzureTokens(endpoints, limits, Instant::now));
+    this.http =
+        new JdkHttpClientBuilder()
+            .connectionTimeout(limits.connectTimeout())
+            .responseTimeout(limits.silenceTimeout())
+            .readTimeout(limits.silenceTimeout())
+            .build();
   }
 
-  AzureClients(Map<String, URI> endpoints, int pageSize) {
-    this.pageSize = pageSize;
-    endpoints.forEach(
-        (host, url) ->
-            this.endpoints.put(host.toLowerCase(Locale.ROOT).replace(".dfs.", ".blob."), url));
-  }
-
-  /**
-   * The whole account as a store, whose keys begin with a container.
-   *
-   * @param fetched told of every byte read
-   */
-  public ObjectStore open(
-      StoreLocation.Azure account, @Nullable StoreCredential credential, LongConsumer fetched) {
-    return new AzureStore(
+  BlobService open(StoreLocation.Azure account, @Nullable StoreCredential credential) {
+    return new AzureBlobs(
         account.host(),
-        credential,
         container ->
             clients
                 .asMap()
-                .computeIfAbsent(new Target(account, container, credential), this::build),
-        pageSize,
-        fetched);
-  }
-
-  private static HttpClient newHttpClient() {
-    return new JdkHttpClientBuilder()
-        .connectionTimeout(CONNECT_TIMEOUT)
-        .responseTimeout(SILENCE_TIMEOUT)
-        .readTimeout(SILENCE_TIMEOUT)
-        .build();
+                .computeIfAbsent(new Target(account, container, credential), this::build));
   }
 
   private BlobContainerClient build(Target target) {
@@ -97,15 +74,11 @@ public final class AzureClients {
         new BlobContainerClientBuilder()
             .endpoint("https://" + target.account().host())
             .containerName(target.container())
-            .httpClient(http.get())
+            .httpClient(http)
             .addPolicy(new BufferErrors())
             .retryOptions(
-                new RequestRetryOptions(
-                    RetryPolicyType.EXPONENTIAL, TRIES, null, FIRST_PAUSE, LONGEST_PAUSE, null));
-    URI endpoint = endpoints.get(target.account().host());
-    if (endpoint != null) {
-      builder.addPolicy(new Reroute(endpoint));
-    }
+                new RequestRetryOptions(RetryPolicyType.FIXED, 1, (Duration) null, null, null, null));
+    endpoints.given(target.account().host()).ifPresent(url -> builder.addPolicy(new Reroute(url)));
     // Malformed secrets are caught here, because the client library would quote them.
     if (target.credential() instanceof StoreCredential.AccountKey key) {
       require(
@@ -117,6 +90,9 @@ public final class AzureClients {
           TOKEN.matcher(signature.token()).matches() && ("&" + signature.token()).contains("&sig="),
           "a SAS token. Give the part of the URL after the question mark");
       builder.credential(new AzureSasCredential(signature.token()));
+    } else if (target.credential() != null) {
+      StoreCredential identity = target.credential();
+      builder.addPolicy(new Bearer(() -> tokens.get().get(identity)));
     }
     return builder.buildClient();
   }
@@ -135,8 +111,8 @@ public final class AzureClients {
   private static final class Reroute extends HttpPipelineSyncPolicy {
     private final String base;
 
-    Reroute(URI endpoint) {
-      base = CharMatcher.is('/').trimTrailingFrom(endpoint.toString());
+    Reroute(String base) {
+      this.base = base;
     }
 
     @Override
@@ -147,6 +123,20 @@ public final class AzureClients {
     @Override
     public HttpPipelinePosition getPipelinePosition() {
       return HttpPipelinePosition.PER_CALL;
+    }
+  }
+
+  /** The library's own policy would take a store's word for which tenant to ask for a token. */
+  private static final class Bearer extends HttpPipelineSyncPolicy {
+    private final Supplier<String> token;
+
+    Bearer(Supplier<String> token) {
+      this.token = token;
+    }
+
+    @Override
+    protected void beforeSendingRequest(HttpPipelineCallContext call) {
+      call.getHttpRequest().setHeader(HttpHeaderName.AUTHORIZATION, "Bearer " + token.get());
     }
   }
 

@@ -36,6 +36,15 @@ public final class Keys {
     return folder.isEmpty() || name.isEmpty() ? folder + name : folder + "/" + name;
   }
 
+  /** The last segment. */
+  public static String name(String key) {
+    return key.substring(key.lastIndexOf('/') + 1);
+  }
+
+  static String parent(String key) {
+    return key.substring(0, Math.max(0, key.lastIndexOf('/')));
+  }
+
   /** Decodes escapes such as %20, and leaves any other percent sign alone. */
   public static String unescape(String text) {
     return ESCAPES

@@ -26,13 +26,13 @@ import java.util.Set;
 import java.util.concurrent.TimeUnit;
 
 /** The server's own files. A path counts as being where its symbolic links lead. */
-public final class LocalStore implements ObjectStore {
+public final class LocalStore implements WritableStore {
   private static final String ATTRIBUTES = "unix:size,ino,ctime,isRegularFile,isSymbolicLink";
 
   private final List<Path> allowed;
   private final List<Path> forbidden;
 
-  /** Reads only under {@code allowed}, and there never under {@code forbidden}. */
+  /** Works only under {@code allowed}, and there never under {@code forbidden}. */
   public LocalStore(List<Path> allowed, List<Path> forbidden) {
     this.allowed = allowed.stream().map(LocalStore::realPath).toList();
     this.forbidden = forbidden.stream().map(LocalStore::realPath).toList();
@@ -50,6 +50,10 @@ public final class LocalStore implements ObjectStore {
 
   @Override
   public Optional<List<Entry>> list(String folder, Selector selector) {
+    return PendingMarker.listPublished(this, folder, selector, all -> listAll(folder, all));
+  }
+
+  private Optional<List<Entry>> listAll(String folder, Selector selector) {
     if (!Files.isDirectory(resolve(folder))) {
       return Optional.empty();
     }
@@ -113,6 +117,29 @@ public final class LocalStore implements ObjectStore {
   }
 
   @Override
+  public Staged stage(String key, Path content) {
+    return new LocalUpload(entryIn(key), content, failure -> unwritable(key, failure));
+  }
+
+  @Override
+  public void delete(String key) {
+    Path file = entryIn(key);
+    try {
+      if (!Files.isDirectory(file, LinkOption.NOFOLLOW_LINKS)) {
+        Files.deleteIfExists(file);
+      }
+    } catch (IOException e) {
+      throw unwritable(key, e);
+    }
+  }
+
+  /** The name in its real folder. Writing never goes through a link that has the name itself. */
+  private Path entryIn(String key) {
+    resolve(key);
+    return resolve(Keys.parent(key)).resolve(Keys.name(key));
+  }
+
+  @Override
   public void checkAccess(String key) {
     resolve(key);
   }
@@ -139,7 +166,7 @@ public final class LocalStore implements ObjectStore {
               .formatted(describe(key)));
     }
     if (allowed.stream().noneMatch(path::startsWith)) {
-      throw denied(key, "outside the folders that the server may read. Allow it with --allow-dir");
+      throw denied(key, "outside the folders that the server may use. Allow it with --allow-dir");
     }
     if (forbidden.stream().anyMatch(path::startsWith)) {
       throw denied(
@@ -199,6 +226,16 @@ public final class LocalStore implements ObjectStore {
   private SluiceException denied(String key, String where) {
     return new SluiceException(
         ErrorCode.SOURCE_DENIED, "%s is, or links to a place, %s.".formatted(describe(key), where));
+  }
+
+  private SluiceException unwritable(String key, IOException cause) {
+    return new SluiceException(
+        cause instanceof AccessDeniedException
+            ? ErrorCode.SOURCE_DENIED
+            : ErrorCode.SOURCE_UNAVAILABLE,
+        "Cannot write %s (%s). Check the folder's permissions and free space, and that no file has a folder's name."
+            .formatted(describe(key), StoreErrors.reason(cause)),
+        cause);
   }
 
   private SluiceException unreadable(String key, IOException cause) {

@@ -17,21 +17,67 @@ final class LocationParser {
           "(?:([^@]*)@)?([a-z0-9]+)\\.(?:blob|dfs)\\."
               + "(core\\.(?:windows\\.net|usgovcloudapi\\.net|chinacloudapi\\.cn))(?::443)?");
 
-  static final Pattern CONTAINER = Pattern.compile("\\$?[a-z0-9][a-z0-9-]*");
-  private static final String CHOICES = "Use file, wasb[s], abfs[s], abs, adls or https.";
+  /** AWS's own hosts, which may begin with the bucket. */
+  private static final Pattern AWS_AUTHORITY =
+      Pattern.compile(
+          "(?:([a-z0-9][a-z0-9.-]*)\\.)?"
+              + "(s3(?:-fips)?(?:\\.dualstack)?)(?:[.-]([a-z]{2}(?:-[a-z]+)+-\\d))?"
+              + "(\\.amazonaws\\.com(?:\\.cn)?)(?::443)?");
+
+  private static final Pattern HOST_AND_PORT =
+      Pattern.compile("([a-z0-9](?:[a-z0-9.-]*[a-z0-9])?|\\[[0-9a-f:]+])(?::(\\d{1,5}))?");
+
+  private static final Pattern CONTAINER = Pattern.compile("\\$?[a-z0-9][a-z0-9-]*");
+  private static final String CHOICES = "Use file, wasb[s], abfs[s], abs, adls, https or s3.";
 
   private LocationParser() {}
 
   static StoreLocation parse(String location) {
+    return parse(parts(location));
+  }
+
+  static StoreUrl split(String text) {
+    int query = text.indexOf('?');
+    Matcher url = parts(query < 0 ? text : text.substring(0, query));
+    StoreLocation whole = parse(url);
+    StoreCredential signature = null;
+    if (query >= 0) {
+      String token = text.substring(query + 1).strip();
+      if (!(whole instanceof StoreLocation.Azure) || !("&" + token).contains("&sig=")) {
+        throw invalid("may have no query string but Azure's SAS token. Write a ? in a name as %3F.");
+      }
+      signature = new StoreCredential.Signature(token);
+    }
+    String root =
+        whole instanceof StoreLocation.Local ? "" : BlobService.Address.of(whole.path()).container();
+    String path = Keys.normalize(whole.path().substring(root.length()));
+    boolean rootInPath = !root.isEmpty() && whole.path().equals(path(url));
+    return new StoreUrl(
+        whole.at(root),
+        url.group().endsWith("/") && !path.isEmpty() ? path + "/" : path,
+        url.group(1) + "://" + url.group(2) + "/" + (rootInPath ? root + "/" : ""),
+        signature);
+  }
+
+  private static Matcher parts(String location) {
     Matcher url = URL.matcher(location.strip());
     if (!url.matches()) {
       throw invalid("must look like 'prefix://path'. " + CHOICES);
     }
+    return url;
+  }
+
+  private static StoreLocation parse(Matcher url) {
     String prefix = url.group(1).toLowerCase(Locale.ROOT);
+    String authority = url.group(2).toLowerCase(Locale.ROOT);
     return switch (prefix) {
       case "file" -> local(url.group(2), path(url));
-      case "wasb", "wasbs", "abfs", "abfss", "abs", "adls", "http", "https" ->
-          azure(url.group(2).toLowerCase(Locale.ROOT), path(url));
+      case "wasb", "wasbs", "abfs", "abfss", "abs", "adls", "http" -> azure(authority, path(url));
+      case "https" ->
+          AWS_AUTHORITY.matcher(authority).matches()
+              ? s3(authority, path(url))
+              : azure(authority, path(url));
+      case "s3" -> s3(authority, path(url));
       default ->
           throw new SluiceException(
               ErrorCode.NOT_SUPPORTED,
@@ -70,6 +116,24 @@ final class LocationParser {
     return new StoreLocation.Azure(
         parts.group(2) + ".blob." + parts.group(3),
         container == null ? path : Keys.join(container, path));
+  }
+
+  private static StoreLocation s3(String authority, String path) {
+    Matcher aws = AWS_AUTHORITY.matcher(authority);
+    if (aws.matches()) {
+      String region = aws.group(3) == null ? "" : "." + aws.group(3);
+      return new StoreLocation.S3(
+          aws.group(2) + region + aws.group(4),
+          aws.group(1) == null ? path : Keys.join(aws.group(1), path));
+    }
+    Matcher host = HOST_AND_PORT.matcher(authority);
+    // A bare word is a bucket, as other tools write it, far more often than a host.
+    if (!host.matches() || !(authority.contains(".") || authority.contains(":"))) {
+      throw invalid(
+          "of S3 begins with a host, as in s3://s3.eu-west-1.amazonaws.com/bucket or"
+              + " s3://host:port/bucket. Keys go in a credential with IDENTITY = 'S3 Access Key'.");
+    }
+    return new StoreLocation.S3("443".equals(host.group(2)) ? host.group(1) : authority, path);
   }
 
   private static SluiceException invalid(String problem) {

@@ -57,7 +57,7 @@ public final class Parallel {
         threads.add(thread);
         thread.start();
       }
-      await(outcome, context);
+      await(outcome, context::checkCancelled);
     } finally {
       next.set(items.size());
       threads.forEach(Thread::interrupt);
@@ -66,13 +66,12 @@ public final class Parallel {
     return IntStream.range(0, items.size()).mapToObj(i -> requireNonNull(results.get(i))).toList();
   }
 
-  private static void await(Future<?> outcome, ScanContext context) {
+  static <T> T await(Future<T> outcome, Runnable checkCancelled) {
     while (true) {
       try {
-        outcome.get(CANCEL_CHECK_MILLIS, TimeUnit.MILLISECONDS);
-        return;
+        return outcome.get(CANCEL_CHECK_MILLIS, TimeUnit.MILLISECONDS);
       } catch (TimeoutException e) {
-        context.checkCancelled();
+        checkCancelled.run();
       } catch (ExecutionException e) {
         Throwables.throwIfUnchecked(requireNonNull(e.getCause()));
         throw new IllegalStateException(e);
@@ -93,7 +92,7 @@ public final class Parallel {
     }
   }
 
-  private static SluiceException interrupted() {
+  static SluiceException interrupted() {
     Thread.currentThread().interrupt();
     return new SluiceException(ErrorCode.CANCELLED, "The download was interrupted.");
   }

@@ -24,6 +24,14 @@ final class StoreErrors {
         cause);
   }
 
+  static SluiceException scratchFailure(IOException cause) {
+    return new SluiceException(
+        ErrorCode.OUT_OF_RESOURCES,
+        "Cannot prepare a file for writing (%s). Check the space and permissions of the server's spill folder."
+            .formatted(reason(cause)),
+        cause);
+  }
+
   /** What went wrong, without the server's paths. */
   static String reason(IOException failure) {
     String reason =
