@@ -8,6 +8,7 @@ public sealed interface CatalogObject
         Schema,
         MasterKey,
         Credential,
+        ServerCredential,
         DataSource,
         FileFormat,
         Relation,

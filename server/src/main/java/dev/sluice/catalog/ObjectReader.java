@@ -66,6 +66,9 @@ final class ObjectReader {
               integer("masterKey"),
               text("identity"),
               optional("secret", value -> new Ciphertext(value.text())));
+      case SERVER_CREDENTIAL ->
+          new ServerCredential(
+              header, text("identity"), optional("secret", value -> new Ciphertext(value.text())));
       case DATA_SOURCE ->
           new DataSource(
               header,

@@ -39,6 +39,7 @@ final class ObjectWriter {
           case SCHEMA -> schema(json, (Schema) object);
           case MASTER_KEY -> masterKey(json, (MasterKey) object);
           case CREDENTIAL -> credential(json, (Credential) object);
+          case SERVER_CREDENTIAL -> serverCredential(json, (ServerCredential) object);
           case DATA_SOURCE -> dataSource(json, (DataSource) object);
           case FILE_FORMAT -> fileFormat(json, (FileFormat) object);
           case TABLE -> localTable(json, (LocalTable) object);
@@ -81,6 +82,10 @@ final class ObjectWriter {
     return json.put("masterKey", credential.masterKeyId())
         .put("identity", credential.identity())
         .put("secret", base64(credential.secret()));
+  }
+
+  private static ObjectNode serverCredential(ObjectNode json, ServerCredential credential) {
+    return json.put("identity", credential.identity()).put("secret", base64(credential.secret()));
   }
 
   private static ObjectNode dataSource(ObjectNode json, DataSource source) {

@@ -9,6 +9,7 @@ enum StoredKind {
   SCHEMA(Schema.class),
   MASTER_KEY(MasterKey.class),
   CREDENTIAL(Credential.class),
+  SERVER_CREDENTIAL(ServerCredential.class),
   DATA_SOURCE(DataSource.class),
   FILE_FORMAT(FileFormat.class),
   TABLE(LocalTable.class),

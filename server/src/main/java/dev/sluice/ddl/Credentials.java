@@ -13,9 +13,9 @@ import java.util.Optional;
 
 /** CREATE and ALTER DATABASE SCOPED CREDENTIAL. */
 final class Credentials {
-  private static final String IDENTITY = "IDENTITY";
-  private static final String SECRET = "SECRET";
-  private static final int LONGEST_SECRET = 65_536;
+  static final String IDENTITY = "IDENTITY";
+  static final String SECRET = "SECRET";
+  static final int LONGEST_SECRET = 65_536;
 
   private final Keyring keyring;
 

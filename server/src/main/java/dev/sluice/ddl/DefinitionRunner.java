@@ -15,6 +15,7 @@ import dev.sluice.sql.ast.ObjectName;
 public final class DefinitionRunner {
   private final MasterKeys masterKeys;
   private final Credentials credentials;
+  private final ServerCredentials serverCredentials;
   private final DataSources dataSources;
   private final ExternalTableDefinitions externalTables;
   private final ExternalSchemas externalSchemas;
@@ -22,6 +23,7 @@ public final class DefinitionRunner {
   public DefinitionRunner(Keyring keyring, ExternalTables externalTables) {
     this.masterKeys = new MasterKeys(keyring);
     this.credentials = new Credentials(keyring);
+    this.serverCredentials = new ServerCredentials(keyring);
     this.dataSources = new DataSources(keyring, externalTables);
     this.externalSchemas = new ExternalSchemas(externalTables);
     this.externalTables = new ExternalTableDefinitions(externalTables);
@@ -66,6 +68,7 @@ public final class DefinitionRunner {
       case DATABASE -> Databases.create(create, context);
       case SCHEMA -> Schemas.create(create, context);
       case TABLE -> LocalTables.create(create, context);
+      case CREDENTIAL -> serverCredentials.create(create, context);
       case DATABASE_SCOPED_CREDENTIAL -> credentials.create(create, context);
       case EXTERNAL_DATA_SOURCE -> dataSources.create(create, context);
       case EXTERNAL_FILE_FORMAT -> FileFormats.create(create, context);
@@ -78,6 +81,7 @@ public final class DefinitionRunner {
   private void alter(Definition.Alter alter, DefinitionContext context) {
     switch (alter.kind()) {
       case DATABASE -> Databases.alter(alter, context);
+      case CREDENTIAL -> serverCredentials.alter(alter, context);
       case DATABASE_SCOPED_CREDENTIAL -> credentials.alter(alter, context);
       case EXTERNAL_DATA_SOURCE -> dataSources.alter(alter, context);
       case EXTERNAL_FILE_FORMAT -> FileFormats.alter(alter, context);

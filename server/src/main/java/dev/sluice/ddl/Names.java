@@ -11,6 +11,7 @@ import dev.sluice.catalog.Header;
 import dev.sluice.catalog.LocalTable;
 import dev.sluice.catalog.Relation;
 import dev.sluice.catalog.Schema;
+import dev.sluice.catalog.ServerCredential;
 import dev.sluice.catalog.View;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
@@ -59,6 +60,9 @@ final class Names {
 
   /** Fails if the name belongs to another kind of table, view or schema. */
   Optional<CatalogObject> find(ObjectKind kind, ObjectName name) {
+    if (kind == ObjectKind.CREDENTIAL) {
+      return ServerCredentials.find(name.name(), catalog()).map(found -> found);
+    }
     if (!isRelation(kind)) {
       Optional<CatalogObject> found =
           catalog()
@@ -173,7 +177,11 @@ final class Names {
   }
 
   private int parentId(ObjectKind kind) {
-    return kind == ObjectKind.DATABASE ? Header.NO_PARENT : database().id();
+    return switch (kind) {
+      case DATABASE -> Header.NO_PARENT;
+      case CREDENTIAL -> catalog().findDatabase(Database.MASTER).orElseThrow().id();
+      default -> database().id();
+    };
   }
 
   private Catalog catalog() {
@@ -190,6 +198,7 @@ final class Names {
       case SCHEMA, EXTERNAL_SCHEMA -> Schema.class;
       case TABLE -> LocalTable.class;
       case VIEW -> View.class;
+      case CREDENTIAL -> ServerCredential.class;
       case DATABASE_SCOPED_CREDENTIAL -> Credential.class;
       case EXTERNAL_DATA_SOURCE -> DataSource.class;
       case EXTERNAL_FILE_FORMAT -> FileFormat.class;

@@ -169,6 +169,21 @@ public final class Keyring {
                         .formatted(owner.name())));
   }
 
+  /** Encrypts a secret that belongs to no database, under the service key. */
+  public Ciphertext encryptForServer(Header owner, String secret) {
+    return Crypto.encrypt(serviceKey, owner.id(), secret.getBytes(UTF_8));
+  }
+
+  public String decryptForServer(Header owner, Ciphertext secret) {
+    return Crypto.decrypt(serviceKey, owner.id(), secret)
+        .map(bytes -> new String(bytes, UTF_8))
+        .orElseThrow(
+            () ->
+                refusal(
+                    "The secret of [%s] was encrypted by another service key. Restore the file %s, or set it again with ALTER CREDENTIAL."
+                        .formatted(owner.name(), KEY_FILE)));
+  }
+
   /** Empty if the key is closed or the secret damaged. */
   public Optional<String> tryDecrypt(
       MasterKey masterKey, OpenKeys session, Header owner, Ciphertext secret) {

@@ -12,6 +12,8 @@ import static dev.sluice.type.DataType.UNIQUEIDENTIFIER;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Ascii;
+import dev.sluice.catalog.CatalogObject;
+import dev.sluice.catalog.ServerCredential;
 import dev.sluice.catalog.Credential;
 import dev.sluice.catalog.DataSource;
 import dev.sluice.catalog.ExternalTable;
@@ -32,7 +34,7 @@ final class ExternalViews {
 
   static List<SystemView> all() {
     return List.of(
-        tables(), schemas(), dataSources(), fileFormats(), credentials(), symmetricKeys());
+        tables(), schemas(), dataSources(), fileFormats(), credentials(), serverCredentials(), symmetricKeys());
   }
 
   private static SystemView tables() {
@@ -129,11 +131,25 @@ final class ExternalViews {
   }
 
   private static SystemView credentials() {
-    return sys("database_scoped_credentials", state -> state.inDatabase(Credential.class))
-        .column("name", NAME, Credential::name)
-        .nulls(INT, "principal_id")
-        .column("credential_id", INT, Credential::id)
-        .column("credential_identity", text(4000), Credential::identity)
+    return credentialColumns(
+        sys("database_scoped_credentials", state -> state.inDatabase(Credential.class))
+            .column("name", NAME, Credential::name)
+            .nulls(INT, "principal_id")
+            .column("credential_id", INT, Credential::id),
+        Credential::identity);
+  }
+
+  private static SystemView serverCredentials() {
+    return credentialColumns(
+        sys("credentials", state -> state.catalog().all(ServerCredential.class).stream())
+            .column("credential_id", INT, ServerCredential::id)
+            .column("name", NAME, ServerCredential::name),
+        ServerCredential::identity);
+  }
+
+  private static <T extends CatalogObject> SystemView credentialColumns(
+      DeclaredView<T> view, DeclaredView.Value<T> identity) {
+    return view.column("credential_identity", text(4000), identity)
         .column("create_date", DATETIME, credential -> credential.header().created())
         .column("modify_date", DATETIME, credential -> credential.header().modified())
         .nulls(text(60), "target_type")
