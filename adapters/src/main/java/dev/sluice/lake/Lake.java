@@ -7,7 +7,10 @@ import dev.sluice.format.parquet.ParquetCache;
 import dev.sluice.need.Condition;
 import dev.sluice.need.Need;
 import dev.sluice.scan.ScanContext;
-import dev.sluice.store.AzureClients;
+import dev.sluice.store.Stores;
+import dev.sluice.store.StoreCredential;
+import dev.sluice.store.WritableStore;
+import org.jspecify.annotations.Nullable;
 import dev.sluice.store.FileCache;
 import dev.sluice.store.LocalStore;
 import dev.sluice.store.ObjectStore;
@@ -18,18 +21,17 @@ import java.util.function.LongConsumer;
 
 /** Reads file tables for every session of a gateway. Thread-safe. */
 public final class Lake implements AutoCloseable {
-  private final LocalStore local;
-  private final AzureClients azure;
+  private final Stores stores;
   private final FileCache cache;
   private final ParquetCache footers;
   private final TextInferences inferences;
 
   public Lake(LakeSettings settings) {
-    local =
+    LocalStore local =
         new LocalStore(
             settings.allowedDirectories(),
             List.of(settings.dataFolder(), settings.cacheFolder(), settings.spillFolder()));
-    azure = new AzureClients(settings.endpoints());
+    stores = new Stores(local, settings.endpoints());
     cache = new FileCache(settings.cacheFolder(), settings.spillFolder(), settings.cacheBytes());
     footers = new ParquetCache(cache);
     inferences = new TextInferences(cache);
@@ -107,19 +109,19 @@ public final class Lake implements AutoCloseable {
   }
 
   /** Fails unless the store answers and accepts the credential. The folder need not exist yet. */
-  public void checkReachable(FileTable table) {
-    open(table, bytes -> {}).checkAccess(TableLocation.of(table).get(0).base());
+  public void checkReachable(FileTable table, ScanContext context) {
+    open(table.root(), table.credential(), context).checkAccess(TableLocation.of(table).get(0).base());
   }
 
   private Snapshot snapshot(
       FileTable table, Condition condition, Listings listings, ScanContext context) {
-    return Snapshot.of(table, open(table, context::addBytesFetched), condition, listings, context);
+    return Snapshot.of(table, open(table.root(), table.credential(), context), condition, listings, context);
   }
 
-  private ObjectStore open(FileTable table, LongConsumer fetched) {
-    return table.root() instanceof StoreLocation.Azure account
-        ? azure.open(account, table.credential(), fetched)
-        : local;
+  /** The store that the root is in. */
+  public WritableStore open(
+      StoreLocation root, @Nullable StoreCredential credential, ScanContext context) {
+    return stores.open(root, credential, context);
   }
 
   @Override

@@ -76,9 +76,9 @@ class TextTableTest extends LakeFixture {
     assertFails(ErrorCode.SOURCE_NOT_FOUND, () -> pin("S", false, "n int"), "does not exist");
     assertFails(
         ErrorCode.INVALID_OPTION,
-        () -> lake().checkReachable(table("../s", false, TEXT, "n int")),
+        () -> lake().checkReachable(table("../s", false, TEXT, "n int"), context),
         "..");
-    lake().checkReachable(table("later", false, TEXT, "n int"));
+    lake().checkReachable(table("later", false, TEXT, "n int"), context);
     assertThat(rows("empty", false, "n int")).isEmpty();
   }
 

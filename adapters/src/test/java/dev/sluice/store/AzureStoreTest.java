@@ -10,23 +10,24 @@ import dev.sluice.testing.Azurite;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.net.URI;
+import dev.sluice.testing.FaultProxy;
+import org.junit.jupiter.api.BeforeEach;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
-class AzureStoreTest extends ObjectStoreContract {
+class AzureStoreTest extends RemoteStoreContract {
   private static final StoreLocation.Azure ACCOUNT = new StoreLocation.Azure(Azurite.HOST, "");
   private static Azurite azurite;
-  private static AzureClients clients;
 
   private final String container = "c" + UUID.randomUUID();
 
   @BeforeAll
   static void start() {
     azurite = Azurite.start();
-    clients = new AzureClients(Map.of("acct.dfs.core.windows.net", azurite.endpoint()), 2);
   }
 
   @AfterAll
@@ -36,13 +37,29 @@ class AzureStoreTest extends ObjectStoreContract {
     }
   }
 
-  private static ObjectStore open(@Nullable StoreCredential credential) {
-    return clients.open(ACCOUNT, credential, bytes -> {});
+  @Override
+  URI endpoint() {
+    return azurite.endpoint();
   }
 
   @Override
-  ObjectStore store() {
-    return open(new StoreCredential.AccountKey(azurite.key()));
+  String endpointHost() {
+    return "acct.dfs.core.windows.net";
+  }
+
+  @Override
+  StoreLocation location() {
+    return ACCOUNT;
+  }
+
+  @Override
+  StoreCredential credential() {
+    return new StoreCredential.AccountKey(azurite.key());
+  }
+
+  @BeforeEach
+  void createContainer() {
+    azurite.container(container);
   }
 
   @Override
@@ -77,7 +94,6 @@ class AzureStoreTest extends ObjectStoreContract {
   @Test
   void aSignatureOrPublicAccessLetsIn() throws IOException {
     write("a", "x");
-    assertFails(ErrorCode.SOURCE_DENIED, () -> open(null).checkAccess(root()), "CREDENTIAL");
     assertReadable(
         open(StoreCredential.of("SHARED ACCESS SIGNATURE", "?" + azurite.sas(container))));
     azurite.container(container).setAccessPolicy(PublicAccessType.CONTAINER, null);
@@ -106,8 +122,11 @@ class AzureStoreTest extends ObjectStoreContract {
   }
 
   @Test
-  void aMissingContainerIsNamed() {
-    assertFails(
-        ErrorCode.SOURCE_NOT_FOUND, () -> store().checkAccess("absent/t"), "container", "/absent/");
+  void aStoreThatHangsUpFailsWithoutTheSignature() {
+    proxy.always(FaultProxy.HANG_UP);
+    ObjectStore store = open(new StoreCredential.Signature("sig=hush"));
+    assertFails(ErrorCode.SOURCE_UNAVAILABLE, () -> store.find("raw/a"), "/raw/a")
+        .hasMessageNotContaining("hush")
+        .hasNoCause();
   }
 }

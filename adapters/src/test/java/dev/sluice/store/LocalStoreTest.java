@@ -13,14 +13,12 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class LocalStoreTest extends ObjectStoreContract {
-  @TempDir Path temporary;
-
   private Path lake() {
     return temporary.resolve("lake");
   }
 
   @Override
-  ObjectStore store() {
+  WritableStore store() {
     return new LocalStore(List.of(lake()), List.of(lake().resolve("data")));
   }
 
@@ -53,6 +51,24 @@ class LocalStoreTest extends ObjectStoreContract {
     }
     assertFails(ErrorCode.SOURCE_DENIED, () -> find("data/catalog"), "server's own");
     assertFails(ErrorCode.SOURCE_DENIED, () -> list(EVERYTHING), "server's own");
+  }
+
+  @Test
+  void writesOnlyWhereItMayRead() throws IOException {
+    write("../outside/b", "x");
+    write("data/catalog", "x");
+    write("a", "x");
+    Files.createSymbolicLink(lake().resolve("out"), temporary.resolve("outside"));
+    for (String path : List.of("../outside/b", "out/b", "out/new/c", "data/catalog", "data/c")) {
+      assertFails(ErrorCode.SOURCE_DENIED, () -> create(path, "y"));
+      assertFails(ErrorCode.SOURCE_DENIED, () -> store().delete(root() + "/" + path));
+    }
+    Files.createSymbolicLink(lake().resolve("dangling"), temporary.resolve("outside/c"));
+    assertThat(create("dangling", "y")).isFalse();
+    assertThat(temporary.resolve("outside").toFile().list()).containsExactly("b");
+    Files.createSymbolicLink(lake().resolve("alias"), lake().resolve("a"));
+    store().delete(root() + "/alias");
+    assertThat(lake().resolve("a")).hasContent("x");
   }
 
   @Test

@@ -9,6 +9,9 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.io.TempDir;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -19,7 +22,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 abstract class ObjectStoreContract {
   static final ObjectStore.Selector EVERYTHING = skipping("\0");
 
-  abstract ObjectStore store();
+  @TempDir Path temporary;
+
+  abstract WritableStore store();
 
   abstract String root();
 
@@ -49,6 +54,14 @@ abstract class ObjectStoreContract {
 
   ObjectStore.Entry find(String path) {
     return store().find(root() + "/" + path).orElseThrow();
+  }
+
+  Path local(String text) throws IOException {
+    return Files.writeString(Files.createTempFile(temporary, "content", ""), text);
+  }
+
+  boolean create(String path, String text) throws IOException {
+    return store().create(root() + "/" + path, local(text));
   }
 
   String read(ObjectStore.Entry entry, int offset, int length) {
@@ -81,11 +94,82 @@ abstract class ObjectStoreContract {
   }
 
   @Test
-  void readsRangesOfOddlyNamedFiles() throws IOException {
-    String name = "k=a%20b/c d+#?&.csv";
-    write(name, "0123456789");
-    assertThat(list(EVERYTHING)).containsExactly(name);
-    assertThat(read(find(name), 3, 4)).isEqualTo("3456");
+  void readsWritesAndDeletesOddlyNamedFiles() throws IOException {
+    for (String name : List.of("k=a%20b/c d+#?&.csv", "100% + 1/İß 日本😀'<;,*.csv")) {
+      write(name, "0123456789");
+      assertThat(create(name + "2", "new")).isTrue();
+      assertThat(list(EVERYTHING)).containsExactly(name, name + "2");
+      assertThat(read(find(name), 3, 4)).isEqualTo("3456");
+      assertThat(read(find(name + "2"), 0, 3)).isEqualTo("new");
+      store().delete(root() + "/" + name);
+      delete(name + "2");
+    }
+  }
+
+  @Test
+  void createsAFileWholeAndOnlyIfItIsAbsent() throws IOException {
+    // More than one block, on the stores that have them.
+    String text = "0123456789".repeat(600_000);
+    assertThat(create("empty", "")).isTrue();
+    WritableStore.Staged first = store().stage(root() + "/f/a", local(text));
+    WritableStore.Staged second = store().stage(root() + "/f/a", local("second"));
+    assertThat(store().find(root() + "/f/a")).isEmpty();
+    assertThat(first.commit()).isTrue();
+    first.discard();
+    second.discard();
+    ObjectStore.Entry created = find("f/a");
+    assertThat(create("f/a", "third")).isFalse();
+    assertThat(find("f/a")).isEqualTo(created);
+    assertThat(read(created, 0, text.length()).equals(text)).isTrue();
+    assertThat(find("empty").size()).isZero();
+    store().delete(root() + "/missing");
+    assertThat(list(EVERYTHING)).containsExactly("empty", "f/a");
+  }
+
+  @Test
+  void aPublicationShowsAllItsFilesOrNone() throws IOException {
+    write("_SUCCESS", "x");
+    try (Publication abandoned = new Publication(store(), root(), temporary)) {
+      abandoned.add("", ".csv", local("x"));
+    }
+    try (Publication export = new Publication(store(), root(), temporary);
+        Publication rival = new Publication(store(), root(), temporary)) {
+      String one = export.add("y=1", ".csv", local("1"));
+      String two = export.add("y=2", ".csv", local("2"));
+      rival.add("", ".csv", local("3"));
+      assertThat(dataUnder(root())).isEmpty();
+      export.publish();
+      assertFails(ErrorCode.OBJECT_EXISTS, rival::publish, "never overwrites", one);
+      assertThat(dataUnder(root())).containsExactly(one, two);
+      export.withdraw();
+    }
+    assertThat(list(EVERYTHING)).containsExactly("_SUCCESS");
+    write("deep/a", "x");
+    assertFails(ErrorCode.OBJECT_EXISTS, () -> new Publication(store(), root(), temporary));
+  }
+
+  @Test
+  void whatAKilledPublicationLeftIsNotData() throws IOException {
+    String id = "0123456789abcdef".repeat(2);
+    String file = "y=1/m=2/part-00000-" + id + ".csv";
+    write(".sluice-pending-" + id, "x");
+    write(file, "x");
+    assertThat(dataUnder(root())).isEmpty();
+    assertThat(dataUnder(root() + "/y=1/m=2")).isEmpty();
+    try (Publication again = new Publication(store(), root(), temporary)) {
+      String key = again.add("y=1/m=2", ".csv", local("1"));
+      again.publish();
+      assertThat(dataUnder(root() + "/y=1")).containsExactly(key);
+    }
+    delete(".sluice-pending-" + id);
+    assertThat(list(EVERYTHING)).hasSize(2).contains(file);
+  }
+
+  private List<String> dataUnder(String folder) {
+    return store().list(folder, EVERYTHING).orElseThrow().stream()
+        .map(ObjectStore.Entry::key)
+        .filter(key -> key.endsWith(".csv"))
+        .toList();
   }
 
   @Test

@@ -171,7 +171,7 @@ final class ExternalTableDefinitions {
         Database database = new Names(context).databaseOf(table.header());
         edit.put(table.withColumns(Columns.derived(inferred, database)));
       } else {
-        tables.checkReachable(files);
+        tables.checkReachable(files, context.scanContext());
       }
     } catch (SluiceException e) {
       throw options.place(LOCATION, e);

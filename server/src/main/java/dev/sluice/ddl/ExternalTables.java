@@ -35,11 +35,17 @@ public final class ExternalTables {
   private final Lake lake;
   private final DatabasePools databases;
   private final Keyring keyring;
+  private final StoreCredentials credentials;
 
   public ExternalTables(Lake lake, DatabasePools databases, Keyring keyring) {
     this.databases = databases;
     this.lake = lake;
     this.keyring = keyring;
+    this.credentials = new StoreCredentials(keyring);
+  }
+
+  public StoreCredentials credentials() {
+    return credentials;
   }
 
   /** The files that a plan's leaf reads, with the leaf's columns. */
@@ -56,13 +62,10 @@ public final class ExternalTables {
   public FileTable fileTable(ExternalTable table, Catalog catalog, OpenKeys session) {
     DataSource source = catalog.get(DataSource.class, table.dataSourceId());
     StoreLocation root = StoreLocation.parse(source.location());
-    Integer credentialId = source.credentialId();
     return new FileTable(
         catalog.schemaOf(table).name() + "." + table.name(),
         root,
-        credentialId == null || root instanceof StoreLocation.Local
-            ? null
-            : credential(catalog.get(Credential.class, credentialId), catalog, session),
+        credentials.forSource(source, table.location(), catalog, session).credential(),
         table.location(),
         source.type() == DataSource.Type.HADOOP,
         FileFormats.encoding(catalog.get(FileFormat.class, requireNonNull(table.fileFormatId()))),
@@ -105,8 +108,8 @@ public final class ExternalTables {
     return lake.inferColumns(table, context);
   }
 
-  void checkReachable(FileTable table) {
-    lake.checkReachable(table);
+  void checkReachable(FileTable table, ScanContext context) {
+    lake.checkReachable(table, context);
   }
 
   private DatabaseSource database(int sourceId, DefinitionContext context) {
@@ -124,23 +127,7 @@ public final class ExternalTables {
     }
     Credential login = catalog.get(Credential.class, credentialId);
     return new DatabaseSource(
-        source.id(), source.name(), location, login.identity(), secret(login, catalog, session));
-  }
-
-  private @Nullable String secret(Credential credential, Catalog catalog, OpenKeys session) {
-    MasterKey key = catalog.get(MasterKey.class, credential.masterKeyId());
-    Ciphertext encrypted = credential.secret();
-    return encrypted == null ? null : keyring.decrypt(key, session, credential.header(), encrypted);
-  }
-
-  private StoreCredential credential(Credential credential, Catalog catalog, OpenKeys session) {
-    String secret = secret(credential, catalog, session);
-    try {
-      return StoreCredential.of(credential.identity(), secret);
-    } catch (SluiceException e) {
-      throw new SluiceException(
-          e.code(), "Cannot use credential %s. %s".formatted(credential.name(), e.problem()));
-    }
+        source.id(), source.name(), location, login.identity(), credentials.secret(login, catalog, session));
   }
 
   private static RejectPolicy rejectPolicy(ExternalTable.Rejects rejects) {
