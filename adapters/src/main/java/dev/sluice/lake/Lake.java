@@ -7,17 +7,16 @@ import dev.sluice.format.parquet.ParquetCache;
 import dev.sluice.need.Condition;
 import dev.sluice.need.Need;
 import dev.sluice.scan.ScanContext;
-import dev.sluice.store.Stores;
-import dev.sluice.store.StoreCredential;
-import dev.sluice.store.WritableStore;
-import org.jspecify.annotations.Nullable;
 import dev.sluice.store.FileCache;
 import dev.sluice.store.LocalStore;
 import dev.sluice.store.ObjectStore;
+import dev.sluice.store.StoreCredential;
 import dev.sluice.store.StoreLocation;
+import dev.sluice.store.Stores;
+import dev.sluice.store.WritableStore;
 import dev.sluice.type.Column;
 import java.util.List;
-import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** Reads file tables for every session of a gateway. Thread-safe. */
 public final class Lake implements AutoCloseable {
@@ -110,7 +109,8 @@ public final class Lake implements AutoCloseable {
 
   /** Fails unless the store answers and accepts the credential. The folder need not exist yet. */
   public void checkReachable(FileTable table, ScanContext context) {
-    open(table.root(), table.credential(), context).checkAccess(TableLocation.of(table).get(0).base());
+    open(table.root(), table.credential(), context)
+        .checkAccess(TableLocation.of(table).get(0).base());
   }
 
   private Snapshot snapshot(

@@ -2,6 +2,7 @@ package dev.sluice.store;
 
 import com.azure.core.credential.AzureSasCredential;
 import com.azure.core.http.HttpClient;
+import com.azure.core.http.HttpHeaderName;
 import com.azure.core.http.HttpPipelineCallContext;
 import com.azure.core.http.HttpPipelineNextPolicy;
 import com.azure.core.http.HttpPipelineNextSyncPolicy;
@@ -15,7 +16,6 @@ import com.azure.storage.blob.BlobContainerClientBuilder;
 import com.azure.storage.common.StorageSharedKeyCredential;
 import com.azure.storage.common.policy.RequestRetryOptions;
 import com.azure.storage.common.policy.RetryPolicyType;
-import com.google.common.base.CharMatcher;
 import com.google.common.base.Suppliers;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
@@ -23,13 +23,8 @@ import com.google.common.io.BaseEncoding;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
 import java.net.HttpURLConnection;
-import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
-import com.azure.core.http.HttpHeaderName;
-import java.util.Locale;
-import java.util.Map;
-import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -77,7 +72,8 @@ final class AzureClients {
             .httpClient(http)
             .addPolicy(new BufferErrors())
             .retryOptions(
-                new RequestRetryOptions(RetryPolicyType.FIXED, 1, (Duration) null, null, null, null));
+                new RequestRetryOptions(
+                    RetryPolicyType.FIXED, 1, (Duration) null, null, null, null));
     endpoints.given(target.account().host()).ifPresent(url -> builder.addPolicy(new Reroute(url)));
     // Malformed secrets are caught here, because the client library would quote them.
     if (target.credential() instanceof StoreCredential.AccountKey key) {

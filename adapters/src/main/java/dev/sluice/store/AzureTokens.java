@@ -122,7 +122,8 @@ final class AzureTokens {
         .POST(
             HttpRequest.BodyPublishers.ofString(
                 "grant_type=client_credentials&client_id=%s&client_secret=%s&%s"
-                    .formatted(encode(principal.clientId()), encode(principal.secret()), audience)));
+                    .formatted(
+                        encode(principal.clientId()), encode(principal.secret()), audience)));
   }
 
   /** Any login could borrow the machine's rights, so the operator has to offer them. */

@@ -44,12 +44,15 @@ final class LocationParser {
     if (query >= 0) {
       String token = text.substring(query + 1).strip();
       if (!(whole instanceof StoreLocation.Azure) || !("&" + token).contains("&sig=")) {
-        throw invalid("may have no query string but Azure's SAS token. Write a ? in a name as %3F.");
+        throw invalid(
+            "may have no query string but Azure's SAS token. Write a ? in a name as %3F.");
       }
       signature = new StoreCredential.Signature(token);
     }
     String root =
-        whole instanceof StoreLocation.Local ? "" : BlobService.Address.of(whole.path()).container();
+        whole instanceof StoreLocation.Local
+            ? ""
+            : BlobService.Address.of(whole.path()).container();
     String path = Keys.normalize(whole.path().substring(root.length()));
     boolean rootInPath = !root.isEmpty() && whole.path().equals(path(url));
     return new StoreUrl(

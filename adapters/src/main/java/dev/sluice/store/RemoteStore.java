@@ -72,7 +72,8 @@ final class RemoteStore implements WritableStore {
           .run()
           .or(
               () ->
-                  address(folder).name().isEmpty() || head(folder).filter(Blob::isFolder).isPresent()
+                  address(folder).name().isEmpty()
+                          || head(folder).filter(Blob::isFolder).isPresent()
                       ? Optional.of(List.of())
                       : Optional.empty());
     } catch (StoreFault fault) {

@@ -54,7 +54,8 @@ record Requests(
     // To a stranger, Azure says that a private container is missing (404) or not public (409).
     if (status == 401
         || status == 403
-        || (credential == null && (status == StoreFault.NOT_FOUND || status == StoreFault.CONFLICT))) {
+        || (credential == null
+            && (status == StoreFault.NOT_FOUND || status == StoreFault.CONFLICT))) {
       return new SluiceException(
           ErrorCode.SOURCE_DENIED,
           "Access to %s was refused (%s). %s"

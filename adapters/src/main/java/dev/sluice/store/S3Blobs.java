@@ -182,7 +182,8 @@ final class S3Blobs implements BlobService {
     public void commit(List<String> receipts) {
       List<CompletedPart> parts =
           IntStream.range(0, receipts.size())
-              .mapToObj(i -> CompletedPart.builder().partNumber(i + 1).eTag(receipts.get(i)).build())
+              .mapToObj(
+                  i -> CompletedPart.builder().partNumber(i + 1).eTag(receipts.get(i)).build())
               .toList();
       call(
           () ->

@@ -15,7 +15,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What a store is shown to get in. No credential means anonymous access. */
 public sealed interface StoreCredential {
-  /** The meaning of an IDENTITY and a SECRET to a store, or an error that says why they have none. */
+  /**
+   * The meaning of an IDENTITY and a SECRET to a store, or an error that says why they have none.
+   */
   static StoreCredential of(String identity, @Nullable String secret) {
     String kind = identity.strip().toUpperCase(Locale.ROOT);
     String text = secret == null ? "" : secret.strip();

@@ -7,7 +7,9 @@ import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Opens stores over shared connections, with only the credential that it is handed. Thread-safe. */
+/**
+ * Opens stores over shared connections, with only the credential that it is handed. Thread-safe.
+ */
 public final class Stores {
   private final LocalStore local;
   private final StoreLimits limits;

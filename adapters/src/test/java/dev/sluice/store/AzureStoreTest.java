@@ -7,16 +7,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.azure.storage.blob.models.PublicAccessType;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.testing.Azurite;
+import dev.sluice.testing.FaultProxy;
 import java.io.IOException;
+import java.net.URI;
 import java.util.List;
 import java.util.Map;
-import java.net.URI;
-import dev.sluice.testing.FaultProxy;
-import org.junit.jupiter.api.BeforeEach;
 import java.util.UUID;
-import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class AzureStoreTest extends RemoteStoreContract {

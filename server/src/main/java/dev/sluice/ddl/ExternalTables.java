@@ -3,7 +3,6 @@ package dev.sluice.ddl;
 import static java.util.Objects.requireNonNull;
 
 import dev.sluice.catalog.Catalog;
-import dev.sluice.catalog.Ciphertext;
 import dev.sluice.catalog.Credential;
 import dev.sluice.catalog.DataSource;
 import dev.sluice.catalog.ExternalTable;
@@ -15,7 +14,6 @@ import dev.sluice.database.DatabasePools;
 import dev.sluice.database.DatabaseSource;
 import dev.sluice.database.Product;
 import dev.sluice.database.TableDescription;
-import dev.sluice.error.SluiceException;
 import dev.sluice.format.text.RejectPolicy;
 import dev.sluice.lake.FileTable;
 import dev.sluice.lake.Lake;
@@ -23,12 +21,10 @@ import dev.sluice.scan.ScanContext;
 import dev.sluice.security.Keyring;
 import dev.sluice.security.OpenKeys;
 import dev.sluice.sql.algebra.NamedTable;
-import dev.sluice.store.StoreCredential;
 import dev.sluice.store.StoreLocation;
 import dev.sluice.type.Column;
 import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** Translates the catalog's external tables into what the adapters read. Thread-safe. */
 public final class ExternalTables {
@@ -127,7 +123,11 @@ public final class ExternalTables {
     }
     Credential login = catalog.get(Credential.class, credentialId);
     return new DatabaseSource(
-        source.id(), source.name(), location, login.identity(), credentials.secret(login, catalog, session));
+        source.id(),
+        source.name(),
+        location,
+        login.identity(),
+        credentials.secret(login, catalog, session));
   }
 
   private static RejectPolicy rejectPolicy(ExternalTable.Rejects rejects) {

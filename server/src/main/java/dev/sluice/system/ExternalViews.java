@@ -13,13 +13,13 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Ascii;
 import dev.sluice.catalog.CatalogObject;
-import dev.sluice.catalog.ServerCredential;
 import dev.sluice.catalog.Credential;
 import dev.sluice.catalog.DataSource;
 import dev.sluice.catalog.ExternalTable;
 import dev.sluice.catalog.FileFormat;
 import dev.sluice.catalog.MasterKey;
 import dev.sluice.catalog.Schema;
+import dev.sluice.catalog.ServerCredential;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
@@ -34,7 +34,13 @@ final class ExternalViews {
 
   static List<SystemView> all() {
     return List.of(
-        tables(), schemas(), dataSources(), fileFormats(), credentials(), serverCredentials(), symmetricKeys());
+        tables(),
+        schemas(),
+        dataSources(),
+        fileFormats(),
+        credentials(),
+        serverCredentials(),
+        symmetricKeys());
   }
 
   private static SystemView tables() {
