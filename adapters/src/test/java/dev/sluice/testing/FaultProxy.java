@@ -52,6 +52,13 @@ public final class FaultProxy implements AutoCloseable {
     threads.execute(this::accept);
   }
 
+  /** A mock, which has only the answers that it is given. */
+  public static FaultProxy withoutStore() throws IOException {
+    FaultProxy mock = new FaultProxy(URI.create(""));
+    mock.always(HANG_UP);
+    return mock;
+  }
+
   /** An answer without the store. Headers are written as {@code Name: value}. */
   public static Behaviour reply(int status, String body, String... headers) {
     return (request, store) ->
