@@ -9,7 +9,6 @@ import dev.sluice.need.Need;
 import dev.sluice.scan.ScanContext;
 import dev.sluice.store.FileCache;
 import dev.sluice.store.LocalStore;
-import dev.sluice.store.ObjectStore;
 import dev.sluice.store.StoreCredential;
 import dev.sluice.store.StoreLocation;
 import dev.sluice.store.Stores;
@@ -115,7 +114,8 @@ public final class Lake implements AutoCloseable {
 
   private Snapshot snapshot(
       FileTable table, Condition condition, Listings listings, ScanContext context) {
-    return Snapshot.of(table, open(table.root(), table.credential(), context), condition, listings, context);
+    return Snapshot.of(
+        table, open(table.root(), table.credential(), context), condition, listings, context);
   }
 
   /** The store that the root is in. */

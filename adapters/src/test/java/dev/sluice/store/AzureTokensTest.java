@@ -105,7 +105,9 @@ class AzureTokensTest {
   @Test
   void aThrottledTokenServiceIsAskedAgain() {
     mock.next(
-        reply(429, ""), reply(200, "{\"access_token\": \"t\", \"expires_in\": 60}"), reply(404, ""));
+        reply(429, ""),
+        reply(200, "{\"access_token\": \"t\", \"expires_in\": 60}"),
+        reply(404, ""));
     ObjectStore store =
         new Stores(new LocalStore(List.of(), List.of()), endpoints, RemoteStoreContract.LIMITS)
             .open(new StoreLocation.Azure(Azurite.HOST, ""), MACHINE, new RecordingContext());
