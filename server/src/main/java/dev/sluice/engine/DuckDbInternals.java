@@ -38,29 +38,15 @@ final class DuckDbInternals {
     invoke(CHECK_ERROR, result);
   }
 
-  /** Statement.cancel does nothing once rows flow. */
+  /** Statement.cancel does nothing once rows flow. This does nothing while the engine plans. */
   static void interrupt(DuckDBConnection connection) {
-    Lock lock = (Lock) requireNonNull(read(CONNECTION_LOCK, connection));
-    lock.lock();
-    try {
-      if (!connection.isClosed()) {
-        invoke(INTERRUPT, connection);
-      }
-    } catch (SQLException e) {
-      throw EngineErrors.translate(e);
-    } finally {
-      lock.unlock();
-    }
+    invokeIfFree(INTERRUPT, connection);
   }
 
   static double percentDone(DuckDBConnection connection) {
-    try {
-      return invoke(PROGRESS, connection) instanceof QueryProgress progress
-          ? progress.getPercentage()
-          : -1;
-    } catch (SQLException closedMeanwhile) {
-      return -1;
-    }
+    return invokeIfFree(PROGRESS, connection) instanceof QueryProgress progress
+        ? progress.getPercentage()
+        : -1;
   }
 
   /** A vector's values as they lie in memory. The public getters check and box every cell. */
@@ -88,6 +74,24 @@ final class DuckDbInternals {
     } catch (Throwable e) {
       Throwables.throwIfUnchecked(e);
       throw new IllegalStateException(e);
+    }
+  }
+
+  /**
+   * Planning holds the connection's lock, for which a thread that all statements share must not
+   * wait.
+   */
+  private static @Nullable Object invokeIfFree(MethodHandle method, DuckDBConnection connection) {
+    Lock lock = (Lock) requireNonNull(read(CONNECTION_LOCK, connection));
+    if (!lock.tryLock()) {
+      return null;
+    }
+    try {
+      return connection.isClosed() ? null : invoke(method, connection);
+    } catch (SQLException e) {
+      throw EngineErrors.translate(e);
+    } finally {
+      lock.unlock();
     }
   }
 

@@ -11,13 +11,19 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Properties;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDriver;
 
 /** The engine's one database, which holds the catalog and the local tables. */
 public final class Engine implements AutoCloseable {
+  /** The engine plans by recursion, on its caller's stack. */
+  private static final long PLANNER_STACK_BYTES = 64L << 20;
+
   private final DuckDBConnection root;
   private final ScanFunction scans = new ScanFunction();
+  private final ExecutorService planners = Executors.newCachedThreadPool(Engine::plannerThread);
 
   /**
    * How the engine is confined.
@@ -63,7 +69,7 @@ public final class Engine implements AutoCloseable {
   /** A connection of its own, for one transaction or one cursor. */
   public EngineConnection connect() {
     try {
-      return new EngineConnection(root.duplicate(), scans);
+      return new EngineConnection(root.duplicate(), scans, planners);
     } catch (SQLException e) {
       throw EngineErrors.translate(e);
     }
@@ -71,11 +77,18 @@ public final class Engine implements AutoCloseable {
 
   @Override
   public void close() {
+    planners.shutdown();
     try {
       root.close();
     } catch (SQLException e) {
       throw EngineErrors.translate(e);
     }
+  }
+
+  private static Thread plannerThread(Runnable work) {
+    Thread thread = new Thread(null, work, "sluice-planner", PLANNER_STACK_BYTES);
+    thread.setDaemon(true);
+    return thread;
   }
 
   private void configure(Settings settings) throws SQLException {
@@ -97,8 +110,8 @@ public final class Engine implements AutoCloseable {
             "enable_external_file_cache = false",
             "allowed_directories = " + readable,
             "enable_external_access = false",
-            // These two belong to a connection, so each must be able to set them.
-            "allowed_configs = ['enable_progress_bar', 'enable_progress_bar_print']",
+            // These belong to a connection, so each must be able to set them.
+            "allowed_configs = ['enable_progress_bar', 'enable_progress_bar_print', 'delim_join_as_cte']",
             "lock_configuration = true");
     try (Statement statement = root.createStatement()) {
       for (String assignment : assignments) {

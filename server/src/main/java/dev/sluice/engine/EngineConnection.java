@@ -4,11 +4,15 @@ import dev.sluice.catalog.LocalTable;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
 import dev.sluice.scan.RowReader;
+import dev.sluice.type.DataType;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Optional;
+import java.util.concurrent.Executor;
+import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.rel.RelNode;
 import org.duckdb.DuckDBConnection;
@@ -22,13 +26,21 @@ import org.duckdb.DuckDBPreparedStatement;
  * this class remembers the failure and refuses to commit.
  */
 public final class EngineConnection implements AutoCloseable {
+  /**
+   * Past so many correlated subqueries, the engine's usual way to plan them takes exponential time.
+   */
+  private static final int MANY_CORRELATIONS = 16;
+
   private final DuckDBConnection connection;
   private final ScanFunction scans;
+  private final Planner planner;
+  private boolean plansManyCorrelations;
   private boolean failed;
 
-  EngineConnection(DuckDBConnection connection, ScanFunction scans) {
+  EngineConnection(DuckDBConnection connection, ScanFunction scans, Executor plannerThreads) {
     this.connection = connection;
     this.scans = scans;
+    this.planner = new Planner(connection, plannerThreads);
   }
 
   /** For the catalog's and the logins' own tables. */
@@ -72,8 +84,8 @@ public final class EngineConnection implements AutoCloseable {
   public RowReader query(RelNode plan) {
     ScanFunction.Registrations registered = scans.registrations();
     try {
-      String sql = new PlanPrinter(registered).select(plan, Transport::outbound);
-      DuckDBPreparedStatement statement = connection.prepare(sql);
+      DuckDBPreparedStatement statement =
+          planner.prepare(select(plan, registered, Transport::outbound));
       return new ChunkReader(statement, statement.query(), registered, this::fail);
     } catch (SQLException | RuntimeException e) {
       registered.close();
@@ -93,23 +105,25 @@ public final class EngineConnection implements AutoCloseable {
 
   /** Stops the running statement. One that starts just after is not stopped, so callers repeat. */
   public void interrupt() {
+    planner.abandon();
     DuckDbInternals.interrupt(connection);
   }
 
   /** Rolls back what was not committed. */
   @Override
   public void close() {
-    try {
-      connection.close();
-    } catch (SQLException e) {
-      throw EngineErrors.translate(e);
-    }
+    planner.whenFree(this::closeConnection);
   }
 
   /** Runs the statement that the function makes of a placed plan's query. */
   long execute(RelNode plan, UnaryOperator<String> statement) {
-    try (ScanFunction.Registrations registered = scans.registrations()) {
-      return execute(statement.apply(new PlanPrinter(registered).select(plan, (sql, type) -> sql)));
+    try (ScanFunction.Registrations registered = scans.registrations();
+        PreparedStatement prepared =
+            planner.prepare(statement.apply(select(plan, registered, (sql, type) -> sql)))) {
+      prepared.execute();
+      return prepared.getLargeUpdateCount();
+    } catch (SQLException | RuntimeException e) {
+      throw fail(e);
     }
   }
 
@@ -129,6 +143,29 @@ public final class EngineConnection implements AutoCloseable {
       return statement.getLargeUpdateCount();
     } catch (SQLException e) {
       throw fail(e);
+    }
+  }
+
+  /** Prints the plan, and readies the engine for it. */
+  private String select(
+      RelNode plan,
+      ScanFunction.Registrations registered,
+      BiFunction<String, DataType, String> output) {
+    PlanPrinter printer = new PlanPrinter(registered);
+    String sql = printer.select(plan, output);
+    boolean hasMany = printer.correlations() > MANY_CORRELATIONS;
+    if (hasMany != plansManyCorrelations) {
+      execute("SET SESSION delim_join_as_cte = " + !hasMany);
+      plansManyCorrelations = hasMany;
+    }
+    return sql;
+  }
+
+  private void closeConnection() {
+    try {
+      connection.close();
+    } catch (SQLException e) {
+      throw EngineErrors.translate(e);
     }
   }
 

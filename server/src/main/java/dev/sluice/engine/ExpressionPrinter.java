@@ -14,7 +14,11 @@ import dev.sluice.sql.expr.Rex;
 import dev.sluice.sql.expr.ScalarOperator;
 import dev.sluice.sql.expr.Subquery;
 import dev.sluice.sql.function.AggregateOperator;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
@@ -24,6 +28,7 @@ import org.apache.calcite.rex.RexOver;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.rex.RexWindow;
 import org.apache.calcite.rex.RexWindowBound;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.util.Util;
 
@@ -32,6 +37,8 @@ final class ExpressionPrinter {
 
   /** A longer operand is not repeated, or nested calls would grow exponentially. */
   private static final int LONGEST_REPEATED = 200;
+
+  private static final int ALTERNATIVES_IN_GROUP = 50;
 
   private final PlanPrinter plan;
   private final List<String> columns;
@@ -94,7 +101,29 @@ final class ExpressionPrinter {
     if (operator instanceof Subquery subquery) {
       return subquery(subquery, operands);
     }
-    return standard(operator, operands);
+    return call.isA(SqlKind.OR) && operands.size() > 2 * ALTERNATIVES_IN_GROUP
+        ? longDisjunction(call, operands)
+        : standard(operator, operands);
+  }
+
+  /**
+   * The engine compares all alternatives with each other, to find what they share. So they are put
+   * in groups that it cannot see into, and what they share is told.
+   */
+  private String longDisjunction(RexCall or, List<String> operands) {
+    if (or.getOperands().stream().noneMatch(operand -> operand.isA(SqlKind.AND))) {
+      return standard(or.getOperator(), operands);
+    }
+    Set<RexNode> shared = new LinkedHashSet<>(RelOptUtil.conjunctions(or.getOperands().get(0)));
+    or.getOperands()
+        .forEach(operand -> shared.retainAll(Set.copyOf(RelOptUtil.conjunctions(operand))));
+    String groups =
+        Lists.partition(operands, ALTERNATIVES_IN_GROUP).stream()
+            .map(group -> "CAST(CAST((" + String.join(" OR ", group) + ") AS TINYINT) AS BOOLEAN)")
+            .collect(joining(" OR ", "(", ")"));
+    return Stream.concat(
+            shared.stream().filter(RexUtil::isDeterministic).map(this::of), Stream.of(groups))
+        .collect(joining(" AND ", "(", ")"));
   }
 
   private static String standard(SqlOperator operator, List<String> operands) {

@@ -78,7 +78,8 @@ final class PlanPrinter {
   }
 
   /** The whole statement. The function is applied to each result column. */
-  String select(RelNode plan, BiFunction<String, DataType, String> output) {
+  String select(RelNode placed, BiFunction<String, DataType, String> output) {
+    RelNode plan = InlinedSizes.bound(DeepExpressions.flatten(placed));
     List<String> common = new ArrayList<>();
     for (RelNode node : SharedSteps.in(plan)) {
       Block step = print(node);
@@ -108,6 +109,11 @@ final class PlanPrinter {
 
   String outerValue(OuterRow.Value value) {
     return requireNonNull(outerRows.get(value.row())).get(value.index());
+  }
+
+  /** How many of the subqueries printed so far read an outer row. */
+  long correlations() {
+    return outerRows.values().stream().filter(values -> !values.isEmpty()).count();
   }
 
   String newName(String prefix) {

@@ -101,6 +101,30 @@ class DecimalArithmeticTest {
   }
 
   @Test
+  void comparisonsAgreeEvenWhereNoTypeHoldsBothSides() throws SQLException {
+    Random random = new Random(11);
+    for (int i = 0; i < TYPE_PAIRS; i++) {
+      Decimal left = type(random);
+      Decimal right = type(random);
+      List<Row> rows = new ArrayList<>();
+      rows.add(new Row(BigDecimal.ZERO, BigDecimal.ZERO));
+      for (int j = 0; j < ROWS; j++) {
+        BigDecimal a = value(left, random);
+        BigDecimal near = a.setScale(right.scale(), RoundingMode.DOWN);
+        rows.add(new Row(a, j % 3 == 0 && right.holds(near) ? near : value(right, random)));
+      }
+      assertThat(
+              query(
+                  "SELECT CAST(CASE WHEN a < b THEN -1 WHEN a IN (b, NULL) THEN 0 WHEN a > ALL (SELECT b) THEN 1 END AS decimal(1,0)) FROM "
+                      + table(left, right, rows)
+                      + " ORDER BY n",
+                  new Decimal(1, 0)))
+          .as("%s with %s", left, right)
+          .isEqualTo(rows.stream().map(row -> String.valueOf(row.a().compareTo(row.b()))).toList());
+    }
+  }
+
+  @Test
   void sumAndAverageAgree() throws SQLException {
     Random random = new Random(7);
     for (int i = 0; i < TYPE_PAIRS; i++) {

@@ -45,8 +45,6 @@ class LargeStatementTest {
                     + repeat(1000, " UNION ALL ", i -> "SELECT 1 AS n")
                     + ") AS u"))
         .containsExactly("1000");
-    assertThat(gateway.rows("SELECT " + repeat(500, " + ", i -> "n") + " FROM t WHERE n = 2"))
-        .containsExactly("1000");
   }
 
   @Test

@@ -276,6 +276,48 @@ class PushdownTest {
         .containsExactly(expected);
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"pg", "maria", "lite"})
+  void localRowsChangeByWhatADatabaseHolds(String source) throws SQLException {
+    String copy = "SELECT id, name FROM copy_@ ORDER BY id";
+    change(source, "CREATE TABLE copy_@ (id int, name varchar(20))");
+    change(source, "INSERT INTO copy_@ VALUES (0, '-'), (1, '-'), (2, '-'), (9, '-'), (-5, '-')");
+
+    change(
+        source,
+        "UPDATE t SET name = c.name FROM copy_@ t JOIN @.customers c ON c.id = t.id WHERE c.name <> 'A'");
+    assertThat(rows(source, copy)).containsExactly("-5|-", "0|a", "1|-", "2|a ", "9|-");
+
+    change(
+        source,
+        "DELETE t FROM copy_@ t JOIN @.orders o ON o.id = t.id WHERE o.customer IN (2, 4) OPTION (LABEL = 'delete @')");
+    assertThat(rows(source, copy)).containsExactly("-5|-", "0|a", "1|-");
+    assertThat(sourceRows("delete " + source)).isEqualTo(ORDERS * 2 / 5);
+
+    change(
+        source,
+        """
+        MERGE copy_@ t USING (SELECT * FROM @.customers WHERE id <> 3) c ON c.id = t.id
+        WHEN MATCHED AND t.name <> c.name THEN UPDATE SET name = c.name
+        WHEN NOT MATCHED THEN INSERT VALUES (c.id, c.name)
+        WHEN NOT MATCHED BY SOURCE THEN DELETE;
+        """);
+    assertThat(rows(source, copy)).containsExactly("0|a", "1|A", "2|a ", "4|NULL");
+
+    change(
+        source,
+        "BEGIN TRAN; DELETE FROM copy_@ WHERE id IN (SELECT customer FROM @.orders WHERE id < 2)");
+    assertThat(rows(source, copy)).containsExactly("2|a ", "4|NULL");
+    change(
+        source,
+        "ROLLBACK; UPDATE copy_@ SET name = (SELECT COUNT(*) FROM @.orders o WHERE o.customer = copy_@.id) WHERE id = 4");
+    assertThat(rows(source, copy)).containsExactly("0|a", "1|A", "2|a ", "4|2000");
+  }
+
+  private static void change(String source, String sql) throws SQLException {
+    Sql.execute(connection, sql.replace("@", source));
+  }
+
   private static int sourceRows(String label) throws SQLException {
     return Integer.parseInt(
         Sql.rows(

@@ -59,15 +59,15 @@ class QueryLimitsTest {
                 "SELECT a60.n FROM t a0" + chain(60, " CROSS APPLY (SELECT a%s.n + 1 AS n) a%s")))
         .containsExactly("61");
     assertRefused(
-        "SELECT 1 FROM t a0" + chain(21, " CROSS APPLY (SELECT n FROM t WHERE n = a%s.n) a%s"),
+        "SELECT 1 FROM t a0" + chain(201, " CROSS APPLY (SELECT n FROM t WHERE n = a%s.n) a%s"),
         "APPLY");
   }
 
   @Test
   void correlatedSubqueries() throws SQLException {
     String subquery = " + (SELECT MAX(n) FROM t WHERE n <= a.n + %s)";
-    assertThat(gateway.rows("SELECT 0" + chain(12, subquery) + " FROM t a")).containsExactly("12");
-    assertRefused("SELECT 0" + chain(21, subquery) + " FROM t a", "correlated subqueries");
+    assertThat(gateway.rows("SELECT 0" + chain(60, subquery) + " FROM t a")).containsExactly("60");
+    assertRefused("SELECT 0" + chain(201, subquery) + " FROM t a", "correlated subqueries");
   }
 
   @Test

@@ -22,7 +22,7 @@ final class PlanLimits {
   private static final int MOST_STEPS = 1000;
   private static final int MOST_SUBQUERY_LEVELS = 32;
   private static final int MOST_JOINED_TABLES = 256;
-  private static final int MOST_APPLIES = 20;
+  private static final int MOST_APPLIES = 200;
 
   /**
    * The measures of a plan.

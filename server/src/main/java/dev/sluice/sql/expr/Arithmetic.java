@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
 
 /** The meaning of {@code + - * / %}, the sign and the bitwise operators. */
 public final class Arithmetic {
@@ -25,7 +26,10 @@ public final class Arithmetic {
       ScalarOperator.of("||", "$0 || $1")
           .sentAs("($0 || $1)", POSTGRESQL, SQLITE)
           .sentAs("CONCAT($0, $1)", MARIADB, MYSQL);
-  public static final ScalarOperator NEGATE = ScalarOperator.of("NEGATE", "-($0)");
+
+  /** The engine's minus sign evaluates a constant operand even in a branch that is not taken. */
+  public static final ScalarOperator NEGATE =
+      ScalarOperator.of("NEGATE", call -> Rex.kind(call).isFixedPoint() ? "-($0)" : "$0 * -1");
 
   /** The engine lets a float overflow to infinity. */
   public static final ScalarOperator FINITE =
@@ -180,7 +184,24 @@ public final class Arithmetic {
       return DecimalSql.template(operation, call);
     }
     boolean wholeQuotient = operation == Operation.DIVIDE && kind.isInteger();
-    return "$0 " + (wholeQuotient ? "//" : operation.symbol()) + " $1";
+    String sql = "$0 " + (wholeQuotient ? "//" : operation.symbol()) + " $1";
+    return mayDivideConstantByZero(operation, call)
+        ? EngineSql.when(
+            "$1 = 0 AND $0 IS NOT NULL",
+            EngineSql.fail(Rex.type(call), ErrorCode.DIVISION_BY_ZERO, Operation.DIVISION_BY_ZERO),
+            sql)
+        : sql;
+  }
+
+  /**
+   * The engine evaluates constant operands of some functions even in a branch that is not taken.
+   */
+  private static boolean mayDivideConstantByZero(Operation operation, RexCall call) {
+    return (operation == Operation.DIVIDE || operation == Operation.REMAINDER)
+        && Literals.exactNumber(call.getOperands().get(1))
+            .map(divisor -> divisor.signum() == 0)
+            .orElse(true)
+        && RexUtil.isConstant(call);
   }
 
   private static SluiceException invalidOperand(DataType type, String symbol) {

@@ -7,6 +7,7 @@ import static dev.sluice.database.Product.SQLITE;
 
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Sets;
+import dev.sluice.sql.type.TypeRules;
 import dev.sluice.type.DataType;
 import dev.sluice.type.TypeKind;
 import java.util.ArrayList;
@@ -95,7 +96,30 @@ public final class Comparisons {
       return operands.stream().map(operand -> asText(operand, common, padded)).toList();
     }
     return inColumnType(operands)
-        .orElseGet(() -> Conversions.implicit(operands, withoutLoss(common, operands)));
+        .orElseGet(
+            () ->
+                common.kind() == TypeKind.DECIMAL && !fitOneDecimal(operands)
+                    ? operands.stream().map(operand -> digits(operand, common)).toList()
+                    : Conversions.implicit(operands, withoutLoss(common, operands)));
+  }
+
+  private static boolean fitOneDecimal(List<RexNode> operands) {
+    List<DataType> numbers =
+        operands.stream().filter(Comparisons::isNumber).map(Rex::type).toList();
+    int whole = numbers.stream().mapToInt(TypeRules::wholeDigits).max().orElse(0);
+    return numbers.stream().allMatch(type -> whole + type.scale() <= DataType.MAX_DIGITS);
+  }
+
+  private static RexNode digits(RexNode operand, DataType common) {
+    DataType own = Rex.type(operand);
+    return Keys.digits(
+        Conversions.implicit(
+            operand, isNumber(operand) ? DataType.decimal(own.precision(), own.scale()) : common));
+  }
+
+  private static boolean isNumber(RexNode operand) {
+    return !Rex.isUntyped(operand)
+        && (Rex.kind(operand).isNumeric() || Rex.kind(operand) == TypeKind.BIT);
   }
 
   /** Where only constants meet a column, and they fit its type, the column is left as it is. */
@@ -120,13 +144,8 @@ public final class Comparisons {
     return Optional.of(converted);
   }
 
-  /** The common type may give up scale or range, which a comparison must not. */
+  /** The common type of dates may give up precision or range, which a comparison must not. */
   private static DataType withoutLoss(DataType common, List<RexNode> operands) {
-    if (common.kind() == TypeKind.DECIMAL) {
-      int scale =
-          operands.stream().mapToInt(operand -> Rex.type(operand).scale()).max().orElseThrow();
-      return scale > common.scale() ? DataType.decimal(DataType.MAX_DIGITS, scale) : common;
-    }
     boolean allDates =
         operands.stream()
             .map(Rex::kind)

@@ -29,6 +29,9 @@ public final class Keys {
           "array_to_string(list_select(string_split(CAST($0 AS VARCHAR), ''), [25, 26, 27, 28, 29, 30, 31, 32,"
               + " 33, 34, 35, 36, 20, 21, 22, 23, 17, 18, 15, 16, 12, 13, 10, 11, 7, 8, 5, 6, 3, 4, 1, 2]), '')");
 
+  /** The sign, then 38 digits on each side of the point, which count downwards below zero. */
+  private static final ScalarOperator DIGITS = ScalarOperator.of("DIGITS", digitsTemplate());
+
   private static final DataType KEY = DataType.varchar(DataType.MAX).withCollation(Collation.EXACT);
 
   private final Collation defaultCollation;
@@ -64,6 +67,20 @@ public final class Keys {
     return type.kind().isText() && !collation(type).isExact()
         ? Rex.call(DICTIONARY_ORDER, KEY, equality(value))
         : equality(value);
+  }
+
+  /** Ordered as decimals are, whatever their types: for those that no one type can hold. */
+  static RexNode digits(RexNode decimal) {
+    return Rex.call(DIGITS, KEY, decimal);
+  }
+
+  private static String digitsTemplate() {
+    String part = "split_part(CAST(abs($0) AS VARCHAR), '.', ";
+    String digits = "lpad(" + part + "1), 38, '0') || rpad(" + part + "2), 38, '0')";
+    return EngineSql.when(
+        "$0 < 0",
+        "'0' || translate(" + digits + ", '0123456789', '9876543210')",
+        "'1' || " + digits);
   }
 
   /** Text with the differences that the collation ignores taken out, but for trailing blanks. */

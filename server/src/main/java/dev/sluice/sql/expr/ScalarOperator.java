@@ -86,10 +86,14 @@ public final class ScalarOperator extends SqlFunction {
 
   /** Puts operands into a template. */
   public static String substitute(String template, List<String> operands) {
-    return PLACEHOLDER
-        .matcher(template)
-        .replaceAll(
-            match -> Matcher.quoteReplacement(operands.get(Integer.parseInt(match.group(1)))));
+    // Matcher.replaceAll would copy each operand, which may be very long, a character at a time.
+    StringBuilder sql = new StringBuilder();
+    int from = 0;
+    for (Matcher match = PLACEHOLDER.matcher(template); match.find(); from = match.end()) {
+      sql.append(template, from, match.start())
+          .append(operands.get(Integer.parseInt(match.group(1))));
+    }
+    return sql.append(template, from, template.length()).toString();
   }
 
   /** The operands that a template names, by index, as often as it names them. */

@@ -74,8 +74,8 @@ final class LogicFunctions {
     operands.add(0, arguments.as(0, DataType.INT));
     String template =
         IntStream.range(1, operands.size())
-            .mapToObj(i -> " WHEN " + i + " THEN $" + i)
-            .collect(joining("", "CASE $0", " END"));
+            .mapToObj(i -> " WHEN $0 = " + i + " THEN $" + i)
+            .collect(joining("", "CASE", " END"));
     return Rex.call(ScalarOperator.of("CHOOSE", template), type, true, operands);
   }
 
