@@ -2,7 +2,6 @@ package dev.sluice.lake;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
@@ -12,7 +11,6 @@ import dev.sluice.format.parquet.ParquetFile;
 import dev.sluice.format.parquet.ParquetSchema;
 import dev.sluice.format.parquet.StoredColumn;
 import dev.sluice.need.Condition;
-import dev.sluice.need.Facts;
 import dev.sluice.scan.ScanContext;
 import dev.sluice.store.LocalStore;
 import dev.sluice.store.ObjectStore;
@@ -89,31 +87,14 @@ final class FileBinder {
     return new BoundFile(data, file, stored, constants);
   }
 
-  /**
-   * The part of a condition that paths can answer. Where files hold a folder's key as a column too,
-   * their own values count, and the folder says nothing. One file speaks for the table.
-   */
+  /** See {@link Snapshot#forPaths}. */
   Condition forPaths(Condition condition) {
-    if (Collections.disjoint(folderKeys, condition.columns())) {
-      return condition;
-    }
-    Optional<DataFile> sample =
-        files.files().stream()
-            .filter(file -> condition.mayHold(Facts.of(file.constants())))
-            .findFirst()
-            .or(() -> files.files().stream().findFirst())
-            .or(() -> files.whole().files().stream().findFirst());
-    Set<Integer> held =
-        sample
-            .map(
-                file ->
-                    Sets.intersection(folderKeys, bind(List.of(file)).get(0).stored().keySet())
-                        .immutableCopy())
-            .orElse(ImmutableSet.of());
-    return held.isEmpty()
-        ? condition
-        : condition.map(
-            leaf -> Collections.disjoint(held, leaf.columns()) ? leaf : new Condition.Unknown());
+    Snapshot listing = files.listing();
+    return listing == null ? condition : listing.forPaths(condition, this::columnsIn);
+  }
+
+  Set<Integer> columnsIn(Snapshot oneFile) {
+    return bind(ParquetFiles.of(oneFile).files()).get(0).stored().keySet();
   }
 
   /**
@@ -121,10 +102,11 @@ final class FileBinder {
    * from the last, since new columns appear in late files.
    */
   void requireFound(Set<Integer> needed) {
-    if (files.listing() == null || bound.isEmpty()) {
+    Snapshot listing = files.listing();
+    if (listing == null || bound.isEmpty()) {
       return;
     }
-    boolean sawAll = !files.isNarrowed() && bound.size() == files.files().size();
+    boolean sawAll = listing.whole() == null && files.files().stream().allMatch(bound::containsKey);
     Set<Integer> required =
         IntStream.range(0, files.table().columns().size())
             .filter(column -> columns.mustExist(column) && (sawAll || needed.contains(column)))
@@ -133,7 +115,7 @@ final class FileBinder {
     if (found.containsAll(required)) {
       return;
     }
-    List<DataFile> all = files.whole().files();
+    List<DataFile> all = ParquetFiles.of(listing.all()).files();
     for (List<DataFile> some : Lists.partition(Lists.reverse(all), SEARCHED_AT_ONCE)) {
       bind(some).forEach(file -> found.addAll(file.constants().keySet()));
       if (found.containsAll(required)) {

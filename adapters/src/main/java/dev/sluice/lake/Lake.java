@@ -15,6 +15,7 @@ import dev.sluice.store.Stores;
 import dev.sluice.store.WritableStore;
 import dev.sluice.type.Column;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads file tables for every session of a gateway. Thread-safe. */
@@ -46,16 +47,20 @@ public final class Lake implements AutoCloseable {
    */
   public PinnedTable pin(FileTable table, Need need, Listings listings, ScanContext context) {
     Snapshot snapshot = snapshot(table, need.condition(), listings, context);
-    if (table.format() instanceof FileEncoding.Text
-        || table.format() instanceof FileEncoding.Json) {
-      return new TextSnapshot(snapshot, cache, context);
+    if (snapshot.whole() != null) {
+      Condition onPaths = snapshot.forPaths(need.condition(), sample -> columnsIn(sample, context));
+      snapshot =
+          onPaths.equals(need.condition()) ? snapshot : snapshot(table, onPaths, listings, context);
     }
-    ParquetSnapshot pinned = pin(ParquetFiles.of(snapshot), context);
-    Condition onPaths =
-        snapshot.whole() == null ? need.condition() : pinned.forPaths(need.condition());
-    return onPaths.equals(need.condition())
-        ? pinned
-        : pin(ParquetFiles.of(snapshot(table, onPaths, listings, context)), context);
+    return table.format() instanceof FileEncoding.Parquet
+        ? pin(ParquetFiles.of(snapshot), context)
+        : new TextSnapshot(snapshot, cache, context);
+  }
+
+  private Set<Integer> columnsIn(Snapshot oneFile, ScanContext context) {
+    return oneFile.table().format() instanceof FileEncoding.Parquet
+        ? new FileBinder(ParquetFiles.of(oneFile), footers, context).columnsIn(oneFile)
+        : new TextSnapshot(oneFile, cache, context).columnsInFirstFile();
   }
 
   private ParquetSnapshot pin(ParquetFiles files, ScanContext context) {

@@ -39,13 +39,4 @@ record ParquetFiles(
     return new ParquetFiles(
         listing.table(), listing.store(), listing.version(), files, Map.of(), listing);
   }
-
-  /** With the files that a condition kept out of the listing. */
-  ParquetFiles whole() {
-    return listing == null || listing.whole() == null ? this : of(listing.whole().get());
-  }
-
-  boolean isNarrowed() {
-    return listing != null && listing.whole() != null;
-  }
 }

@@ -8,11 +8,11 @@ import dev.sluice.format.parquet.Extent;
 import dev.sluice.format.parquet.Footer;
 import dev.sluice.format.parquet.ParquetCache;
 import dev.sluice.format.parquet.ParquetColumn;
+import dev.sluice.format.parquet.ParquetFile;
 import dev.sluice.format.parquet.ParquetSchema;
 import dev.sluice.format.parquet.RowScan;
 import dev.sluice.format.parquet.Slices;
 import dev.sluice.format.parquet.StoredColumn;
-import dev.sluice.need.Condition;
 import dev.sluice.need.Need;
 import dev.sluice.scan.ScanContext;
 import dev.sluice.store.FileCache;
@@ -20,6 +20,7 @@ import dev.sluice.store.LocalStore;
 import dev.sluice.store.Parallel;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -78,11 +79,6 @@ final class ParquetSnapshot implements PinnedParquet {
     this.binder = new FileBinder(files, footers, context);
   }
 
-  /** See {@link FileBinder#forPaths}. */
-  Condition forPaths(Condition condition) {
-    return binder.forPaths(condition);
-  }
-
   @Override
   public List<FileGroup> groups(Need need) {
     List<FileChooser.Choice> chosen =
@@ -108,23 +104,25 @@ final class ParquetSnapshot implements PinnedParquet {
   }
 
   private Local fetch(FileChooser.Choice choice) {
-    Slices.Slice slice =
-        new Slices(choice.bound().file(), cache, context).get(choice.extent(), choice.lastRows());
+    ParquetFile file = choice.bound().file();
+    // The row reader, unlike the engine, refuses a row group that was cut short.
+    long lastRows =
+        needsRowReader(file.footer().schema(), choice.extent().columns(), choice.stored())
+            ? Need.ALL_ROWS
+            : choice.lastRows();
+    Slices.Slice slice = new Slices(file, cache, context).get(choice.extent(), lastRows);
     return new Local(choice, hold(slice.lease()), slice.extent());
   }
 
   private FileGroup group(Kind kind, List<Local> members, Need need) {
-    List<ParquetColumn> all = kind.schema().columns();
     List<Integer> held =
-        kind.sliced().orElseGet(() -> IntStream.range(0, all.size()).boxed().toList());
+        kind.sliced()
+            .orElseGet(() -> IntStream.range(0, kind.schema().columns().size()).boxed().toList());
     SortedMap<Integer, StoredColumn> stored =
         ImmutableSortedMap.copyOf(
             Maps.transformValues(
                 members.get(0).choice().stored(),
                 column -> column.at(held.indexOf(column.position()))));
-    boolean byRows =
-        held.stream().map(all::get).anyMatch(ParquetColumn::defeatsEngine)
-            || stored.values().stream().anyMatch(column -> column.renaming() != null);
     return new FileGroup(
         members.stream().map(Local::path).toList(),
         Math.max(1, held.size()),
@@ -135,7 +133,7 @@ final class ParquetSnapshot implements PinnedParquet {
                     Maps.filterKeys(file.choice().bound().constants(), need.columns()::contains))
             .toList(),
         kind.hasDeleted() ? new DeletedRows(members.stream().map(Local::deleted).toList()) : null,
-        byRows
+        needsRowReader(kind.schema(), held, stored)
             ? new RowScan(
                 members.stream()
                     .map(file -> new RowScan.Source(file.path(), file.footer()))
@@ -143,6 +141,12 @@ final class ParquetSnapshot implements PinnedParquet {
                 List.copyOf(stored.values()),
                 context)
             : null);
+  }
+
+  private static boolean needsRowReader(
+      ParquetSchema schema, Collection<Integer> held, Map<Integer, StoredColumn> stored) {
+    return held.stream().map(schema.columns()::get).anyMatch(ParquetColumn::defeatsEngine)
+        || stored.values().stream().anyMatch(column -> column.renaming() != null);
   }
 
   private synchronized Path hold(FileCache.Lease lease) {

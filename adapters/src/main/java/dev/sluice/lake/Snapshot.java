@@ -3,6 +3,7 @@ package dev.sluice.lake;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Suppliers;
+import com.google.common.collect.Sets;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
 import dev.sluice.need.Condition;
@@ -10,7 +11,9 @@ import dev.sluice.need.Facts;
 import dev.sluice.scan.ScanContext;
 import dev.sluice.store.LocalStore;
 import dev.sluice.store.ObjectStore;
+import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -63,6 +66,40 @@ record Snapshot(
             ? Suppliers.memoize(() -> of(table, store, Condition.always(), listings, context))
             : null;
     return new Snapshot(table, store, files, partitions, whole);
+  }
+
+  /**
+   * The part of a condition that paths can answer. Where files hold a folder's key as a column too,
+   * their own values count, and the folder says nothing. One file speaks for the table.
+   *
+   * @param columnsIn gives the columns that the only file of a listing holds
+   */
+  Condition forPaths(Condition condition, Function<Snapshot, Set<Integer>> columnsIn) {
+    Set<Integer> keys = partitions.keyColumns();
+    if (Collections.disjoint(keys, condition.columns())) {
+      return condition;
+    }
+    // A file that will be read anyway costs nothing more.
+    Set<Integer> held =
+        files.stream()
+            .filter(file -> condition.mayHold(Facts.of(partitions.ownValuesOf(file))))
+            .findFirst()
+            .or(() -> files.stream().findFirst())
+            .or(() -> all().files.stream().findFirst())
+            .map(
+                file ->
+                    columnsIn.apply(new Snapshot(table, store, List.of(file), partitions, null)))
+            .<Set<Integer>>map(columns -> Sets.intersection(keys, columns))
+            .orElse(Set.of());
+    return held.isEmpty()
+        ? condition
+        : condition.map(
+            leaf -> Collections.disjoint(held, leaf.columns()) ? leaf : new Condition.Unknown());
+  }
+
+  /** With the files that a condition left out. */
+  Snapshot all() {
+    return whole == null ? this : whole.get();
   }
 
   String version() {

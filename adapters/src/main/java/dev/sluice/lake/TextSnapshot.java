@@ -17,6 +17,7 @@ import dev.sluice.store.ObjectStore;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Supplier;
 
 /** A text or JSON table's files, and the one count of rejected rows that all its scans share. */
@@ -67,6 +68,13 @@ final class TextSnapshot implements PinnedText {
           new TextFile(snapshot.describe(file), file.size(), partitions.valuesOf(file), content));
     }
     return files;
+  }
+
+  /** The columns that the first file's rows give. In JSON a folder's key wins over a member. */
+  Set<Integer> columnsInFirstFile() {
+    return opener instanceof DelimitedFiles delimited
+        ? delimited.columnsIn(table.files().get(0))
+        : Set.of();
   }
 
   @Override

@@ -66,6 +66,10 @@ public final class GatewayProcess implements AutoCloseable {
     return DriverManager.getConnection(jdbcUrl, "admin", PASSWORD);
   }
 
+  public ProcessHandle handle() {
+    return process.toHandle();
+  }
+
   /** Everything that it has written to standard output and standard error. */
   public String log() throws IOException {
     return Files.readString(log);

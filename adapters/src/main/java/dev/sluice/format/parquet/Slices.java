@@ -119,7 +119,10 @@ public final class Slices {
             .collect(Collectors.toSet()));
   }
 
-  /** Cuts the last row group short. A chunk with lists stays whole, as its pages count no rows. */
+  /**
+   * Cuts the last row group short. A chunk with lists stays whole, as its pages count no rows. The
+   * last page may hold more values than the footer says, which the engine allows.
+   */
   private void writePreview(
       Extent extent, long lastRows, List<Cached> cached, FileChannel target, RangeCopier copier)
       throws IOException {
@@ -143,6 +146,9 @@ public final class Slices {
         .forEach(length -> lengths.put(length.getKey(), length.getValue()));
     RowGroup group = metadata.getRow_groups().get(last);
     group.setNum_rows(Math.min(lastRows, group.getNum_rows()));
+    lengths
+        .keySet()
+        .forEach(chunk -> chunk.in(metadata).getMeta_data().setNum_values(group.getNum_rows()));
     SliceLayout layout = SliceLayout.of(file, metadata, extent, lengths::getOrDefault);
     write(metadata, extent, layout, cached, target, copier);
   }

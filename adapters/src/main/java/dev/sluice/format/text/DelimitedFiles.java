@@ -7,6 +7,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * Opens the files of a delimited table: skips titles, and binds the columns to each one's fields.
@@ -26,20 +28,38 @@ public final class DelimitedFiles implements FileOpener {
     RowSplitter row = new RowSplitter(file.name(), format);
     BlockCutter blocks = new BlockCutter(text, row, format.footerRows());
     boolean hasRow = skipToFirstRow(blocks, row, format, context) > 0;
-    FileLayout layout;
+    FileLayout layout = layout(file, row, hasRow);
     if (hasRow && format.headerRow()) {
-      row.requireUtf8();
-      layout = FileLayout.byName(table, file, row.fields().texts());
       checkHeader(layout, row, doubts);
       blocks.drop();
-    } else {
-      layout = FileLayout.byPosition(table, file, hasRow ? row.fields().texts() : List.of());
     }
     Optional<String> betterSeparator =
         hasRow ? new Diagnosis(format, layout).otherSeparator(row) : Optional.empty();
     return new OpenFile(
         blocks,
         targets -> new DelimitedParser(table, file, layout, betterSeparator, targets, doubts));
+  }
+
+  /** The columns, by index, that the file's rows give rather than its path. */
+  public Set<Integer> columnsIn(TextFile file) {
+    TextFormat format = table.format();
+    try (InputStream text = TextInput.open(file, format)) {
+      RowSplitter row = new RowSplitter(file.name(), format);
+      boolean hasRow = skipToFirstRow(new BlockCutter(text, row, 0), row, format, context) > 0;
+      return layout(file, row, hasRow).readers().stream()
+          .map(FieldReader::index)
+          .collect(Collectors.toSet());
+    } catch (IOException reportedByTheScan) {
+      return file.fromPath().keySet();
+    }
+  }
+
+  private FileLayout layout(TextFile file, RowSplitter row, boolean hasRow) {
+    if (hasRow && table.format().headerRow()) {
+      row.requireUtf8();
+      return FileLayout.byName(table, file, row.fields().texts());
+    }
+    return FileLayout.byPosition(table, file, hasRow ? row.fields().texts() : List.of());
   }
 
   /** Peeks at the first row that is not skipped or blank. Returns its number, or 0 if none. */

@@ -9,7 +9,12 @@ import picocli.CommandLine.ScopeType;
     name = "conformance/bench",
     mixinStandardHelpOptions = true,
     scope = ScopeType.INHERIT,
-    subcommands = {TpchBenchmark.class, FetchBenchmark.class, FederationBenchmark.class})
+    subcommands = {
+      TpchBenchmark.class,
+      FetchBenchmark.class,
+      FederationBenchmark.class,
+      LakeBenchmark.class
+    })
 public final class Bench {
   private Bench() {}
 
