@@ -68,6 +68,10 @@ public record FileTable(
         name, root, credential, locations, recursive, hadoop, newFormat, columns, origins, rejects);
   }
 
+  public FileTable withColumns(List<Column> implied) {
+    return withColumns(implied, Collections.nCopies(implied.size(), ColumnOrigin.IMPLIED));
+  }
+
   public FileTable withColumns(List<Column> newColumns, List<ColumnOrigin> newOrigins) {
     return new FileTable(
         name,

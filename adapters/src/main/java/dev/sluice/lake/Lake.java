@@ -2,6 +2,8 @@ package dev.sluice.lake;
 
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
+import dev.sluice.format.delta.DeltaFolder;
+import dev.sluice.format.delta.DeltaLogs;
 import dev.sluice.format.parquet.ColumnInference;
 import dev.sluice.format.parquet.ParquetCache;
 import dev.sluice.need.Condition;
@@ -22,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 public final class Lake implements AutoCloseable {
   private final Stores stores;
   private final FileCache cache;
+  private final DeltaLogs deltaLogs = new DeltaLogs();
   private final ParquetCache footers;
   private final TextInferences inferences;
 
@@ -46,6 +49,9 @@ public final class Lake implements AutoCloseable {
    * it has listed them already. The caller closes the result.
    */
   public PinnedTable pin(FileTable table, Need need, Listings listings, ScanContext context) {
+    if (table.format() instanceof FileEncoding.Delta) {
+      return pin(delta(table, listings, context).files(need), context);
+    }
     Snapshot snapshot = snapshot(table, need.condition(), listings, context);
     if (snapshot.whole() != null) {
       Condition onPaths = snapshot.forPaths(need.condition(), sample -> columnsIn(sample, context));
@@ -79,6 +85,9 @@ public final class Lake implements AutoCloseable {
 
   /** Leaves the listing with the statement, for its scan. */
   public List<Column> inferColumns(FileTable table, Listings listings, ScanContext context) {
+    if (table.format() instanceof FileEncoding.Delta) {
+      return delta(table, listings, context).columns();
+    }
     if (table.format() instanceof FileEncoding.Text) {
       throw new SluiceException(
           ErrorCode.NOT_SUPPORTED,
@@ -111,10 +120,30 @@ public final class Lake implements AutoCloseable {
         snapshot(table, Condition.always(), listings, context), detectDialect, context);
   }
 
+  /** The format that the names of the table's files show. Its own is not looked at. */
+  public FormatName detectFormat(FileTable table, Listings listings, ScanContext context) {
+    return new FormatDetection(
+            table,
+            open(table.root(), table.credential(), context),
+            () -> snapshot(table, Condition.always(), listings, context).files())
+        .format();
+  }
+
   /** Fails unless the store answers and accepts the credential. The folder need not exist yet. */
   public void checkReachable(FileTable table, ScanContext context) {
     open(table.root(), table.credential(), context)
         .checkAccess(TableLocation.of(table).get(0).base());
+  }
+
+  private DeltaTable delta(FileTable table, Listings listings, ScanContext context) {
+    DeltaFolder folder =
+        DeltaTable.requireFolder(table, open(table.root(), table.credential(), context));
+    FileEncoding.Delta asOf = (FileEncoding.Delta) table.format();
+    return new DeltaTable(
+        table,
+        folder,
+        listings.delta(table, () -> deltaLogs.read(folder, asOf.version(), asOf.time(), context)),
+        context);
   }
 
   private Snapshot snapshot(

@@ -1,5 +1,6 @@
 package dev.sluice.lake;
 
+import dev.sluice.format.delta.DeltaVersion;
 import dev.sluice.store.ObjectStore;
 import dev.sluice.store.StoreCredential;
 import dev.sluice.store.StoreLocation;
@@ -31,6 +32,14 @@ public final class Listings {
   }
 
   private final Map<Selection, List<ObjectStore.Entry>> files = new HashMap<>();
+
+  private final Map<List<Object>, DeltaVersion> deltaVersions = new HashMap<>();
+
+  /** The version of a Delta table that the first call read. */
+  DeltaVersion delta(FileTable table, Supplier<DeltaVersion> read) {
+    return deltaVersions.computeIfAbsent(
+        List.of(Selection.of(table), table.format()), key -> read.get());
+  }
 
   /** All the table's files, listed by the first call. */
   List<ObjectStore.Entry> all(FileTable table, Supplier<List<ObjectStore.Entry>> list) {

@@ -120,7 +120,7 @@ final class Partitions {
     return values;
   }
 
-  private @Nullable String text(ColumnOrigin origin, String key) {
+  @Nullable String text(ColumnOrigin origin, String key) {
     if (origin instanceof ColumnOrigin.Wildcard star) {
       List<String> matched =
           locations.stream()
@@ -158,7 +158,7 @@ final class Partitions {
     return Map.copyOf(values);
   }
 
-  private Object convert(String text, Column column, String folder) {
+  Object convert(String text, Column column, String folder) {
     DataType type = column.type();
     String value = type.kind().isPadded() ? CharMatcher.is(' ').trimTrailingFrom(text) : text;
     try {

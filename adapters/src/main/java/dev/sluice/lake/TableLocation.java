@@ -49,6 +49,7 @@ record TableLocation(FileTable table, String base, List<String> pattern, boolean
       return List.of(named.get());
     }
     LocationPattern selected = selector(context);
+    DeltaGuard guard = new DeltaGuard(table, store, base);
     AtomicBoolean narrowed = new AtomicBoolean();
     Optional<List<ObjectStore.Entry>> listed =
         store.list(
@@ -56,6 +57,7 @@ record TableLocation(FileTable table, String base, List<String> pattern, boolean
             new ObjectStore.Selector() {
               @Override
               public boolean enters(String folder) {
+                guard.see(folder);
                 if (!selected.enters(folder)) {
                   return false;
                 }
@@ -73,6 +75,7 @@ record TableLocation(FileTable table, String base, List<String> pattern, boolean
       throw notFound(store, "does not exist. Check its spelling: upper and lower case differ");
     }
     List<ObjectStore.Entry> files = withData(listed);
+    guard.check(files);
     if (files.isEmpty() && listed.isPresent() && !narrowed.get()) {
       requireNoDataInSubfolders(store, context);
       if (listed.get().isEmpty()

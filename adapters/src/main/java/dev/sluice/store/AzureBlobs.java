@@ -25,6 +25,7 @@ import com.google.common.base.Throwables;
 import dev.sluice.error.SluiceException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
+import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
@@ -59,7 +60,12 @@ final class AzureBlobs implements BlobService {
   @Override
   public Blob head(Address blob) {
     BlobProperties found = call(() -> client(blob).getProperties());
-    return blob(blob.name(), found.getBlobSize(), found.getETag(), found.getMetadata());
+    return blob(
+        blob.name(),
+        found.getBlobSize(),
+        found.getETag(),
+        found.getLastModified(),
+        found.getMetadata());
   }
 
   @Override
@@ -90,6 +96,7 @@ final class AzureBlobs implements BlobService {
                 item.getName(),
                 item.getProperties().getContentLength(),
                 item.getProperties().getETag(),
+                item.getProperties().getLastModified(),
                 item.getMetadata()));
       }
     }
@@ -97,9 +104,13 @@ final class AzureBlobs implements BlobService {
   }
 
   private static Blob blob(
-      String name, long size, String etag, @Nullable Map<String, String> metadata) {
+      String name,
+      long size,
+      String etag,
+      OffsetDateTime modified,
+      @Nullable Map<String, String> metadata) {
     boolean folder = Boolean.parseBoolean(valueOf("hdi_isfolder", metadata));
-    return new Blob(name, size, etag, folder, valueOf(UPLOAD_TAG, metadata));
+    return new Blob(name, size, etag, modified.toInstant(), folder, valueOf(UPLOAD_TAG, metadata));
   }
 
   private static @Nullable String valueOf(String name, @Nullable Map<String, String> metadata) {

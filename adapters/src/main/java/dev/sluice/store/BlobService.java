@@ -1,6 +1,7 @@
 package dev.sluice.store;
 
 import java.nio.ByteBuffer;
+import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +24,13 @@ interface BlobService {
   }
 
   /** A blob. Its ETag may be in quotes, and a listing need not tell its upload tag. */
-  record Blob(String name, long size, String etag, boolean flaggedFolder, @Nullable String tag) {
+  record Blob(
+      String name,
+      long size,
+      String etag,
+      Instant modified,
+      boolean flaggedFolder,
+      @Nullable String tag) {
     /** Whether it stands for a folder, as ADLS Gen2, Hadoop and storage browsers write them. */
     boolean isFolder() {
       return flaggedFolder || name.endsWith("/") || name.endsWith("_$folder$");

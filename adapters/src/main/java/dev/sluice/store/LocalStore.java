@@ -27,7 +27,8 @@ import java.util.concurrent.TimeUnit;
 
 /** The server's own files. A path counts as being where its symbolic links lead. */
 public final class LocalStore implements WritableStore {
-  private static final String ATTRIBUTES = "unix:size,ino,ctime,isRegularFile,isSymbolicLink";
+  private static final String ATTRIBUTES =
+      "unix:size,ino,ctime,lastModifiedTime,isRegularFile,isSymbolicLink";
 
   private final List<Path> allowed;
   private final List<Path> forbidden;
@@ -220,7 +221,9 @@ public final class LocalStore implements WritableStore {
     }
     long size = (Long) requireNonNull(attributes.get("size"));
     long changed = ((FileTime) requireNonNull(attributes.get("ctime"))).to(TimeUnit.NANOSECONDS);
-    return Optional.of(new Entry(key, size, size + ":" + attributes.get("ino") + ":" + changed));
+    long modified = ((FileTime) requireNonNull(attributes.get("lastModifiedTime"))).toMillis();
+    return Optional.of(
+        new Entry(key, size, size + ":" + attributes.get("ino") + ":" + changed, modified));
   }
 
   private SluiceException denied(String key, String where) {

@@ -9,8 +9,16 @@ import java.util.Optional;
  * Thread-safe. Failures are {@code SluiceException}s, after whatever retries the store allows.
  */
 public interface ObjectStore {
-  /** One version of one file. */
-  record Entry(String key, long size, String version) {}
+  /**
+   * One version of one file.
+   *
+   * @param modifiedMillis from 1970; 0 if it is not known
+   */
+  record Entry(String key, long size, String version, long modifiedMillis) {
+    public Entry(String key, long size, String version) {
+      this(key, size, version, 0);
+    }
+  }
 
   /** Steers a listing. Paths are counted from the folder being listed. */
   interface Selector {

@@ -8,6 +8,7 @@ import dev.sluice.store.BlobService.Blob;
 import dev.sluice.store.Requests.Purpose;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -33,10 +34,13 @@ final class RemoteStore implements WritableStore {
     this.scope = service.url() + (credential == null ? "" : credential.fingerprint());
   }
 
-  /** Listings and headers differ in whether they quote an ETag. */
+  /** Listings and headers differ in whether they quote an ETag, and give parts of a second. */
   static Entry entry(String container, Blob blob) {
     return new Entry(
-        container + "/" + blob.name(), blob.size(), CharMatcher.is('"').trimFrom(blob.etag()));
+        container + "/" + blob.name(),
+        blob.size(),
+        CharMatcher.is('"').trimFrom(blob.etag()),
+        blob.modified().truncatedTo(ChronoUnit.SECONDS).toEpochMilli());
   }
 
   @Override

@@ -52,7 +52,12 @@ final class S3Blobs implements BlobService {
     HeadObjectResponse found =
         call(() -> client.headObject(head -> head.bucket(blob.container()).key(blob.name())));
     return new Blob(
-        blob.name(), found.contentLength(), found.eTag(), false, found.metadata().get(UPLOAD_TAG));
+        blob.name(),
+        found.contentLength(),
+        found.eTag(),
+        found.lastModified(),
+        false,
+        found.metadata().get(UPLOAD_TAG));
   }
 
   @Override
@@ -76,7 +81,15 @@ final class S3Blobs implements BlobService {
     }
     return new Page(
         page.contents().stream()
-            .map(object -> new Blob(object.key(), object.size(), object.eTag(), false, null))
+            .map(
+                object ->
+                    new Blob(
+                        object.key(),
+                        object.size(),
+                        object.eTag(),
+                        object.lastModified(),
+                        false,
+                        null))
             .toList(),
         page.commonPrefixes().stream().map(CommonPrefix::prefix).toList(),
         page.nextContinuationToken());

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.testing.RecordingContext;
 import java.nio.ByteBuffer;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -127,7 +128,7 @@ class ListingTest {
         int slash = recursive ? -1 : name.indexOf('/', prefix.name().length());
         if (slash < 0) {
           sent.add(name);
-          blobs.add(new Blob(name, 1, "v", false, null));
+          blobs.add(new Blob(name, 1, "v", Instant.EPOCH, false, null));
           name = names.higher(name);
         } else {
           folders.add(name.substring(0, slash + 1));

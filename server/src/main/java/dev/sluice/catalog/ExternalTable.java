@@ -2,6 +2,7 @@ package dev.sluice.catalog;
 
 import com.google.common.collect.ImmutableMap;
 import dev.sluice.type.Column;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * A table whose rows stay in a data source.
  *
  * @param fileFormatId null where the source is not made of files
- * @param options those that cannot change a result, kept as written
+ * @param options any others, such as TABLE_OPTIONS and VERSION_AS_OF, kept as written
  */
 public record ExternalTable(
     Header header,
@@ -23,6 +24,9 @@ public record ExternalTable(
     Map<String, String> options,
     Keys keys)
     implements Relation {
+
+  /** Stored among the options, where no statement can set it. */
+  private static final String INFERRED = "INFERRED_COLUMNS";
 
   /** The REJECT_TYPE option. The constants' names are stored. */
   public enum RejectType {
@@ -59,6 +63,20 @@ public record ExternalTable(
   @Override
   public Set<Integer> references() {
     return fileFormatId == null ? Set.of(dataSourceId) : Set.of(dataSourceId, fileFormatId);
+  }
+
+  /**
+   * Whether the columns come from a sample of text, so that no value may be rounded to fit them.
+   */
+  public boolean hasInferredColumns() {
+    return options.containsKey(INFERRED);
+  }
+
+  public ExternalTable withSampledColumns(List<Column> sampled) {
+    Map<String, String> marked = new LinkedHashMap<>(options);
+    marked.put(INFERRED, "TRUE");
+    return new ExternalTable(
+        header, sampled, dataSourceId, location, fileFormatId, rejects, marked, keys);
   }
 
   public ExternalTable withColumns(List<Column> newColumns) {

@@ -18,6 +18,7 @@ public record FileFormat(
   /** The FORMAT_TYPE option. */
   public enum Type {
     DELIMITEDTEXT,
+    DELTA,
     JSON,
     PARQUET
   }

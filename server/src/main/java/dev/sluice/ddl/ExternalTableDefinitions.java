@@ -10,14 +10,16 @@ import dev.sluice.catalog.FileFormat;
 import dev.sluice.catalog.Header;
 import dev.sluice.database.DatabaseLocation;
 import dev.sluice.database.TableDescription;
-import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
-import dev.sluice.error.Warning;
+import dev.sluice.format.text.OptionSyntax;
+import dev.sluice.format.text.TextFormat;
 import dev.sluice.lake.FileTable;
+import dev.sluice.lake.Listings;
 import dev.sluice.sql.ast.ColumnDefinition;
 import dev.sluice.sql.ast.Definition;
 import dev.sluice.sql.ast.ObjectKind;
 import dev.sluice.type.Column;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -40,15 +42,22 @@ final class ExternalTableDefinitions {
           REJECT_TYPE,
           REJECT_VALUE,
           REJECT_SAMPLE,
-          TABLE_OPTIONS);
+          TABLE_OPTIONS,
+          DeltaOptions.VERSION,
+          DeltaOptions.TIMESTAMP);
   private static final List<String> FILE_OPTIONS =
-      List.of(FILE_FORMAT, REJECT_TYPE, REJECT_VALUE, REJECT_SAMPLE, TABLE_OPTIONS);
+      List.of(
+          FILE_FORMAT,
+          REJECT_TYPE,
+          REJECT_VALUE,
+          REJECT_SAMPLE,
+          TABLE_OPTIONS,
+          DeltaOptions.VERSION,
+          DeltaOptions.TIMESTAMP);
   private static final Map<String, String> UNSUPPORTED =
       Map.of(
           "REJECTED_ROW_LOCATION", "Leave it out: a warning gives the number of rejected rows.",
           "MAX_STALENESS", "Leave it out: every query reads the current files.");
-  private static final String INCONSISTENT_READS =
-      "{\"READ_OPTIONS\":[\"ALLOW_INCONSISTENT_READS\"]}";
 
   private final ExternalTables tables;
 
@@ -69,7 +78,7 @@ final class ExternalTableDefinitions {
             options.string(LOCATION).orElseThrow(options.missing(LOCATION)),
             formatId(options, names, database).orElse(null),
             rejects(options, Rejects.NONE),
-            options.recorded(Map.of(), List.of(TABLE_OPTIONS)));
+            recorded(options, Map.of()));
     if (isInDatabase(table, context)) {
       addRemote(table, create.columns(), options, context);
     } else {
@@ -91,7 +100,7 @@ final class ExternalTableDefinitions {
             options.string(LOCATION).orElse(old.location()),
             formatId(options, names, database).orElse(old.fileFormatId()),
             rejects(options, old.rejects()),
-            options.recorded(old.options(), List.of(TABLE_OPTIONS)));
+            recorded(options, old.options()));
     boolean inDatabase = isInDatabase(table, context);
     if (inDatabase != isInDatabase(old, context)) {
       throw options.error(
@@ -103,6 +112,15 @@ final class ExternalTableDefinitions {
     } else {
       addFiles(table, options, context);
     }
+  }
+
+  /** A new choice of Delta version replaces the old one, of either kind. */
+  private static Map<String, String> recorded(Options options, Map<String, String> old) {
+    Map<String, String> kept = new LinkedHashMap<>(old);
+    if (DeltaOptions.NAMES.stream().anyMatch(options::has)) {
+      DeltaOptions.NAMES.forEach(kept::remove);
+    }
+    return options.recorded(options.recorded(kept, DeltaOptions.NAMES), List.of(TABLE_OPTIONS));
   }
 
   private static boolean isInDatabase(ExternalTable table, DefinitionContext context) {
@@ -155,21 +173,23 @@ final class ExternalTableDefinitions {
     int formatId =
         Optional.ofNullable(table.fileFormatId()).orElseThrow(options.missing(FILE_FORMAT));
     FileFormat format = edit.current().get(FileFormat.class, formatId);
-    if (table.columns().isEmpty() && format.type() != FileFormat.Type.PARQUET) {
-      throw new SluiceException(
-          ErrorCode.INVALID_QUERY,
-          "List the table's columns after its name. Only Parquet files say what theirs are.");
+    if (format.type() != FileFormat.Type.DELTA) {
+      DeltaOptions.refuse(options);
     }
-    checkTableOptions(options, context);
+    checkTableOptions(options);
 
     // A name that is taken is refused before the source is contacted.
     edit.put(table);
     FileTable files = tables.fileTable(table, edit.current(), context.openKeys());
     try {
       if (table.columns().isEmpty()) {
-        List<Column> inferred = tables.inferColumns(files, context.scanContext());
+        List<Column> inferred =
+            tables.infer(files, false, new Listings(), context.scanContext()).columns();
         Database database = new Names(context).databaseOf(table.header());
-        edit.put(table.withColumns(Columns.derived(inferred, database)));
+        List<Column> columns = Columns.derived(inferred, database);
+        boolean sampled =
+            format.type() == FileFormat.Type.DELIMITEDTEXT || format.type() == FileFormat.Type.JSON;
+        edit.put(sampled ? table.withSampledColumns(columns) : table.withColumns(columns));
       } else {
         tables.checkReachable(files, context.scanContext());
       }
@@ -178,22 +198,15 @@ final class ExternalTableDefinitions {
     }
   }
 
-  /** The option only asks that a query not fail, so honouring less of it alters no answer. */
-  private static void checkTableOptions(Options options, DefinitionContext context) {
-    Optional<String> json = options.string(TABLE_OPTIONS);
-    if (json.isEmpty()) {
-      return;
-    }
-    if (!json.get().replaceAll("\\s", "").equalsIgnoreCase(INCONSISTENT_READS)) {
-      throw options.error(TABLE_OPTIONS, "TABLE_OPTIONS must be '" + INCONSISTENT_READS + "'.");
-    }
-    context
-        .scanContext()
-        .warn(
-            new Warning(
-                "01000",
-                "ALLOW_INCONSISTENT_READS has no effect: a query still fails if a file changes"
-                    + " while it is being read."));
+  /** Only text files can grow, but the option is checked for any. */
+  private static void checkTableOptions(Options options) {
+    options
+        .string(TABLE_OPTIONS)
+        .ifPresent(
+            json ->
+                options.checking(
+                    TABLE_OPTIONS,
+                    () -> TextFormat.of(OptionSyntax.FILE_FORMAT, Map.of(TABLE_OPTIONS, json))));
   }
 
   private static Optional<Integer> sourceId(Options options, Names names, Database database) {

@@ -14,15 +14,20 @@ import dev.sluice.database.DatabasePools;
 import dev.sluice.database.DatabaseSource;
 import dev.sluice.database.Product;
 import dev.sluice.database.TableDescription;
+import dev.sluice.format.json.JsonFormat;
 import dev.sluice.format.text.RejectPolicy;
+import dev.sluice.format.text.TextFormat;
+import dev.sluice.format.text.TextOption;
+import dev.sluice.lake.FileEncoding;
 import dev.sluice.lake.FileTable;
+import dev.sluice.lake.InferredText;
 import dev.sluice.lake.Lake;
+import dev.sluice.lake.Listings;
 import dev.sluice.scan.ScanContext;
 import dev.sluice.security.Keyring;
 import dev.sluice.security.OpenKeys;
 import dev.sluice.sql.algebra.NamedTable;
 import dev.sluice.store.StoreLocation;
-import dev.sluice.type.Column;
 import java.util.List;
 import java.util.Optional;
 
@@ -64,7 +69,7 @@ public final class ExternalTables {
         credentials.forSource(source, table.location(), catalog, session).credential(),
         table.location(),
         source.type() == DataSource.Type.HADOOP,
-        FileFormats.encoding(catalog.get(FileFormat.class, requireNonNull(table.fileFormatId()))),
+        encoding(table, catalog),
         table.columns(),
         rejectPolicy(table.rejects()));
   }
@@ -100,12 +105,44 @@ public final class ExternalTables {
                     options.text()));
   }
 
-  List<Column> inferColumns(FileTable table, ScanContext context) {
-    return lake.inferColumns(table, context);
+  /**
+   * The table with the columns that its files show, and for text the format that they were read in.
+   *
+   * @param detect whether a text file's unstated separator and header are detected too
+   */
+  FileTable infer(FileTable table, boolean detect, Listings listings, ScanContext context) {
+    if (table.format() instanceof FileEncoding.Text
+        || table.format() instanceof FileEncoding.Json) {
+      InferredText text = lake.inferText(table, detect, listings, context);
+      return table.withFormat(text.format()).withColumns(text.columns());
+    }
+    return table.withColumns(lake.inferColumns(table, listings, context));
   }
 
   void checkReachable(FileTable table, ScanContext context) {
     lake.checkReachable(table, context);
+  }
+
+  private static FileEncoding encoding(ExternalTable table, Catalog catalog) {
+    FileEncoding declared =
+        FileFormats.encoding(catalog.get(FileFormat.class, requireNonNull(table.fileFormatId())));
+    if (declared instanceof FileEncoding.Text text) {
+      return new FileEncoding.Text(completed(text.format(), table));
+    }
+    if (declared instanceof FileEncoding.Json json) {
+      return new FileEncoding.Json(new JsonFormat(completed(json.format().text(), table)));
+    }
+    return declared instanceof FileEncoding.Delta
+        ? DeltaOptions.encoding(table.options())
+        : declared;
+  }
+
+  /** The format with what the table adds to it. */
+  private static TextFormat completed(TextFormat declared, ExternalTable table) {
+    String readOptions = table.options().get(declared.nameOf(TextOption.READ_OPTIONS));
+    TextFormat format =
+        readOptions == null ? declared : declared.with(TextOption.READ_OPTIONS, readOptions);
+    return table.hasInferredColumns() ? format.withInferredColumns() : format;
   }
 
   private DatabaseSource database(int sourceId, DefinitionContext context) {

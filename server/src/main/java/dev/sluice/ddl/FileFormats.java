@@ -52,7 +52,7 @@ final class FileFormats {
     List<Option> types = given.stream().filter(o -> o.name().text().equals(FORMAT_TYPE)).toList();
     new Options("EXTERNAL FILE FORMAT", types, List.of(FORMAT_TYPE))
         .refuseValues(
-            FORMAT_TYPE, List.of("DELTA", "ORC", "RCFILE"), "Use PARQUET, DELIMITEDTEXT or JSON.");
+            FORMAT_TYPE, List.of("ORC", "RCFILE"), "Use PARQUET, DELTA, DELIMITEDTEXT or JSON.");
     return new Options(
         "EXTERNAL FILE FORMAT",
         given,
@@ -118,6 +118,7 @@ final class FileFormats {
       options.put(COMPRESSION, codec.name());
     }
     return switch (format.type()) {
+      case DELTA -> FileEncoding.Delta.LATEST;
       case PARQUET -> new FileEncoding.Parquet();
       case DELIMITEDTEXT -> new FileEncoding.Text(TextFormat.of(OptionSyntax.FILE_FORMAT, options));
       case JSON -> new FileEncoding.Json(JsonFormat.of(OptionSyntax.FILE_FORMAT, options));

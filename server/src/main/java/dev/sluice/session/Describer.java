@@ -13,6 +13,7 @@ import dev.sluice.sql.ast.Script;
 import dev.sluice.sql.ast.Statement;
 import dev.sluice.sql.bind.Binder;
 import dev.sluice.sql.bind.ChangeBinder;
+import dev.sluice.sql.bind.FileSources;
 import dev.sluice.sql.expr.UnboundParameter;
 import dev.sluice.system.ResultDescription;
 import dev.sluice.type.Column;
@@ -33,8 +34,10 @@ final class Describer {
   private final SessionState state;
   private final Settings settings;
   private final Clock clock;
+  private final FileSources files;
 
-  Describer(SessionState state, Settings settings, Clock clock) {
+  Describer(SessionState state, Settings settings, Clock clock, FileSources files) {
+    this.files = files;
     this.state = state;
     this.settings = settings;
     this.clock = clock;
@@ -97,6 +100,6 @@ final class Describer {
   private Binder binder(IntFunction<RexNode> parameters) {
     Catalog catalog = state.catalog();
     return new Binder(
-        catalog, state.scope(catalog, settings), state.user(), clock.instant(), parameters);
+        catalog, state.scope(catalog, settings), state.user(), clock.instant(), parameters, files);
   }
 }

@@ -1,6 +1,8 @@
 package dev.sluice.session;
 
+import dev.sluice.ddl.Rowsets;
 import dev.sluice.error.SluiceException;
+import dev.sluice.lake.Listings;
 import dev.sluice.sql.ast.Script;
 import dev.sluice.sql.ast.Statement;
 import dev.sluice.sql.parse.TSqlParser;
@@ -15,6 +17,7 @@ import java.util.function.Consumer;
 final class GatewaySession implements Session {
   private final Services services;
   private final SessionState state;
+  private final DescribingContext describing = new DescribingContext();
   private final Set<Execution> executions = ConcurrentHashMap.newKeySet();
 
   GatewaySession(Services services, SessionState state) {
@@ -62,7 +65,9 @@ final class GatewaySession implements Session {
 
   @Override
   public Description describe(String sql) {
-    return new Describer(state, state.settings(), services.clock()).describe(TSqlParser.parse(sql));
+    Rowsets rowsets = services.rowsets(state.openKeys(), new Listings(), describing);
+    return new Describer(state, state.settings(), services.clock(), rowsets)
+        .describe(TSqlParser.parse(sql));
   }
 
   @Override
@@ -102,6 +107,7 @@ final class GatewaySession implements Session {
 
   @Override
   public void close() {
+    describing.close();
     executions.forEach(Execution::cancel);
     executions.forEach(Execution::close);
     state.takeTransaction().ifPresent(Transaction::rollback);

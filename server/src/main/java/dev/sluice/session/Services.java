@@ -3,8 +3,12 @@ package dev.sluice.session;
 import dev.sluice.database.DatabasePools;
 import dev.sluice.ddl.DefinitionRunner;
 import dev.sluice.ddl.ExternalTables;
+import dev.sluice.ddl.Rowsets;
 import dev.sluice.engine.Engine;
 import dev.sluice.lake.Lake;
+import dev.sluice.lake.Listings;
+import dev.sluice.scan.ScanContext;
+import dev.sluice.security.OpenKeys;
 import dev.sluice.system.RequestLog;
 import dev.sluice.transaction.Transactions;
 import java.time.Clock;
@@ -20,4 +24,8 @@ public record Services(
     DefinitionRunner definitions,
     RequestLog requests,
     ScheduledExecutorService timer,
-    Clock clock) {}
+    Clock clock) {
+  Rowsets rowsets(OpenKeys keys, Listings listings, ScanContext context) {
+    return new Rowsets(externalTables, lake, keys, listings, context);
+  }
+}

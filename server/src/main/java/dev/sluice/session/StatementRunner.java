@@ -5,6 +5,7 @@ import dev.sluice.catalog.CatalogEdit;
 import dev.sluice.catalog.LocalTable;
 import dev.sluice.catalog.Scope;
 import dev.sluice.ddl.DefinitionContext;
+import dev.sluice.ddl.Rowsets;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
 import dev.sluice.scan.RowBatch;
@@ -73,7 +74,7 @@ final class StatementRunner {
       return new Result.Count(0);
     }
     if (statement instanceof Control.DescribeResult describe) {
-      return new Describer(state, context.settings(), services.clock())
+      return new Describer(state, context.settings(), services.clock(), rowsets())
           .firstResult(describe.batch(), run);
     }
     if (statement instanceof Statement.Use use) {
@@ -140,7 +141,12 @@ final class StatementRunner {
         state.user(),
         services.clock().instant(),
         context.settings().dateFirst(),
-        this::parameter);
+        this::parameter,
+        rowsets());
+  }
+
+  private Rowsets rowsets() {
+    return services.rowsets(state.openKeys(), run.listings(), run);
   }
 
   private RexNode parameter(int index) {
@@ -195,7 +201,12 @@ final class StatementRunner {
                 ErrorCode.WRONG_PARAMETERS, "A view cannot hold a parameter (?) or a variable.");
           };
       return new Binder(
-              edit.current(), scope, state.user(), services.clock().instant(), noParameters)
+              edit.current(),
+              scope,
+              state.user(),
+              services.clock().instant(),
+              noParameters,
+              rowsets().inView())
           .query(query)
           .columns();
     }

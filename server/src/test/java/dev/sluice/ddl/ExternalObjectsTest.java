@@ -122,11 +122,12 @@ class ExternalObjectsTest extends DefinitionFixture {
   }
 
   @Test
-  void inconsistentReadsAreAcceptedWithAWarning() {
+  void inconsistentReadsReachTheReader() {
     run(
         "ALTER EXTERNAL TABLE sales SET"
             + " (TABLE_OPTIONS = N'{\"READ_OPTIONS\": [\"ALLOW_INCONSISTENT_READS\"]}')");
-    assertThat(warnings).singleElement().asString().contains("has no effect");
+    assertThat(((FileEncoding.Text) fileTable("sales").format()).format().allowsInconsistentReads())
+        .isTrue();
   }
 
   @Test

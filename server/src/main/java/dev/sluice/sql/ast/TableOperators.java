@@ -18,6 +18,9 @@ public final class TableOperators {
   /** Operands: the name, a {@link TypeNode}, the path or NULL, and whether it is AS JSON. */
   public static final SqlOperator JSON_COLUMN = operator("JSON_COLUMN");
 
+  /** Has no operands: see {@link OpenRowset.Node}. */
+  public static final SqlOperator OPENROWSET = operator("OPENROWSET");
+
   private TableOperators() {}
 
   private static SqlOperator operator(String name) {

@@ -24,13 +24,19 @@ public final class Binder {
    * @param parameters gives the expression for the {@code ?} or variable with an index
    */
   public Binder(
-      Catalog catalog, Scope scope, String user, Instant now, IntFunction<RexNode> parameters) {
+      Catalog catalog,
+      Scope scope,
+      String user,
+      Instant now,
+      IntFunction<RexNode> parameters,
+      FileSources files) {
     this(
         SessionFacts.idle(catalog, scope),
         user,
         now,
         FunctionContext.DEFAULT_DATE_FIRST,
-        parameters);
+        parameters,
+        files);
   }
 
   /** Starts a statement of a running script. */
@@ -39,7 +45,8 @@ public final class Binder {
       String user,
       Instant now,
       int dateFirst,
-      IntFunction<RexNode> parameters) {
+      IntFunction<RexNode> parameters,
+      FileSources files) {
     Catalog catalog = session.catalog();
     Scope scope = session.scope();
     Database database = catalog.get(Database.class, scope.databaseId());
@@ -54,7 +61,7 @@ public final class Binder {
             session);
     environment =
         new Environment(
-            new Binding(catalog, functions, parameters), scope, null, ImmutableMap.of());
+            new Binding(catalog, functions, parameters, files), scope, null, ImmutableMap.of());
   }
 
   /** Where the statement looks names up. */
@@ -63,7 +70,7 @@ public final class Binder {
   }
 
   public BoundQuery query(SqlNode query) {
-    return QueryBinder.bind(query, environment);
+    return environment.binding().settle(() -> QueryBinder.bind(query, environment));
   }
 
   /** The predicate tells the table for which IDENTITY_INSERT is on. */

@@ -1,13 +1,19 @@
 package dev.sluice.sql.bind;
 
 import dev.sluice.catalog.Catalog;
+import dev.sluice.catalog.Scope;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
+import dev.sluice.sql.algebra.NamedTable;
 import dev.sluice.sql.algebra.Plans;
+import dev.sluice.sql.ast.OpenRowset;
 import dev.sluice.sql.expr.OuterRow;
 import dev.sluice.sql.function.FunctionContext;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntFunction;
@@ -37,11 +43,20 @@ final class Binding {
   private final IdentityHashMap<Object, Expansion> expanded = new IdentityHashMap<>();
   private @Nullable Target target;
   private final PlanLimits planLimits = new PlanLimits();
+  private final FileSources files;
+  private final Map<List<Object>, NamedTable.Files> rowsets = new HashMap<>();
+  private final PathColumns pathColumns;
   private int ids;
   private int expansions;
   private int depth;
 
-  Binding(Catalog catalog, FunctionContext functions, IntFunction<RexNode> parameters) {
+  Binding(
+      Catalog catalog,
+      FunctionContext functions,
+      IntFunction<RexNode> parameters,
+      FileSources files) {
+    this.files = files;
+    this.pathColumns = new PathColumns(files, catalog);
     this.catalog = catalog;
     this.functions = functions;
     this.parameters = parameters;
@@ -61,6 +76,36 @@ final class Binding {
 
   RexNode parameter(int index) {
     return parameters.apply(index);
+  }
+
+  NamedTable.Files open(OpenRowset rowset, Scope scope) {
+    return rowsets.computeIfAbsent(
+        List.of(rowset, scope), key -> files.open(rowset, catalog, scope));
+  }
+
+  PathColumns pathColumns() {
+    return pathColumns;
+  }
+
+  /** Binds a whole statement, and again if its scans turn out to lack {@link PathColumns}. */
+  <T> T settle(Supplier<T> bind) {
+    while (true) {
+      int wanted = pathColumns.count();
+      try {
+        T bound = bind.get();
+        if (pathColumns.count() == wanted) {
+          return bound;
+        }
+      } catch (SluiceException e) {
+        // The NULL that stood in for a column may be the cause.
+        if (pathColumns.count() == wanted) {
+          throw e;
+        }
+      }
+      expanded.clear();
+      expansions = 0;
+      target = null;
+    }
   }
 
   void changing(Target changed) {

@@ -53,6 +53,10 @@ final class CallBinder {
     if (call.getKind() == SqlKind.OVER) {
       return overWindow(call);
     }
+    Optional<RexNode> fromPath = PathFunctions.bind(call, scope, expressions);
+    if (fromPath.isPresent()) {
+      return fromPath.get();
+    }
     WrittenCall written = WrittenCall.of(call);
     Builtin function = function(written);
     return switch (function.category()) {

@@ -40,6 +40,10 @@ public final class ChangeBinder {
   }
 
   public TableChange bind(Statement statement) {
+    return environment.binding().settle(() -> bindOnce(statement));
+  }
+
+  private TableChange bindOnce(Statement statement) {
     if (statement instanceof Statement.Insert insert) {
       LocalTable table = table(insert.table());
       return InsertBinder.listing(table, insert.columns(), identityInsert.test(table), environment)

@@ -4,6 +4,7 @@ import dev.sluice.sql.expr.OuterRow;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import org.apache.calcite.rex.RexNode;
 
 /** Collects the columns that a subquery takes from the queries around it. */
@@ -25,8 +26,8 @@ final class Closure {
     return List.copyOf(captured);
   }
 
-  Optional<RexNode> find(List<String> name) {
-    return outer.find(name).map(this::capture);
+  Optional<RexNode> find(Function<RowScope, Optional<RexNode>> search) {
+    return search.apply(outer).map(this::capture);
   }
 
   private RexNode capture(RexNode value) {

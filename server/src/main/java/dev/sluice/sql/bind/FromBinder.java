@@ -5,6 +5,7 @@ import dev.sluice.error.SluiceException;
 import dev.sluice.sql.algebra.Apply;
 import dev.sluice.sql.algebra.Plans;
 import dev.sluice.sql.algebra.ValueRows;
+import dev.sluice.sql.ast.OpenRowset;
 import dev.sluice.sql.expr.Literals;
 import dev.sluice.sql.expr.OuterRow;
 import dev.sluice.sql.expr.Rex;
@@ -64,6 +65,9 @@ final class FromBinder {
     if (node instanceof SqlIdentifier name) {
       return new TableBinder(environment).bind(name);
     }
+    if (node instanceof OpenRowset.Node call) {
+      return new TableBinder(environment).bind(call.rowset());
+    }
     if (node.getKind() == SqlKind.AS) {
       return aliased((SqlCall) node);
     }
@@ -85,13 +89,7 @@ final class FromBinder {
   private FromClause aliased(SqlCall call) {
     FromClause source = bind(call.operand(0));
     List<String> names = Nodes.simpleNames(Util.skip(call.getOperandList()));
-    BoundQuery query =
-        new BoundQuery(
-            source.plan(),
-            source.tables().stream().flatMap(table -> table.columns().stream()).toList());
-    return FromClause.of(
-        names.size() > 1 ? query.renamed(Util.skip(names), names.get(0)) : query,
-        names.subList(0, 1));
+    return source.as(names.get(0), Util.skip(names));
   }
 
   /** The parser chains commas and joins from the left, but in T-SQL a comma binds more loosely. */

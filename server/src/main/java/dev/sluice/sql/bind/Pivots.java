@@ -169,7 +169,7 @@ final class Pivots {
   }
 
   private List<RexNode> columnsBesides(List<RexNode> used) {
-    Set<RexNode> left = new LinkedHashSet<>(Rex.columns(source));
+    Set<RexNode> left = new LinkedHashSet<>(scope.expand(List.of()));
     used.forEach(left::remove);
     return List.copyOf(left);
   }

@@ -7,11 +7,15 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
+import dev.sluice.sql.algebra.NamedTable.PathColumn;
 import dev.sluice.sql.algebra.ValueRows;
+import dev.sluice.sql.expr.Literals;
 import dev.sluice.sql.expr.Rex;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.util.Util;
@@ -19,7 +23,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The columns that an expression can name: those of a FROM clause, then of the queries around. */
 final class RowScope {
-  private record Field(FromClause.Table table, BoundQuery.Output output, RexNode reference) {}
+  private record Field(
+      FromClause.Table table, BoundQuery.Output output, RexNode reference, boolean visible) {}
 
   private final List<FromClause.Table> tables;
   private final List<Field> fields = new ArrayList<>();
@@ -36,10 +41,15 @@ final class RowScope {
     this.tables = from.tables();
     this.enclosing = environment.enclosing();
     for (FromClause.Table table : tables) {
+      int firstHidden = fields.size() + table.visible().size();
       for (BoundQuery.Output output : table.columns()) {
-        Field field = new Field(table, output, Rex.column(from.plan(), fields.size()));
+        Field field =
+            new Field(
+                table, output, Rex.column(from.plan(), fields.size()), fields.size() < firstHidden);
         fields.add(field);
-        byName.put(Nodes.fold(output.name()), field);
+        if (field.visible()) {
+          byName.put(Nodes.fold(output.name()), field);
+        }
       }
     }
   }
@@ -54,8 +64,12 @@ final class RowScope {
     return windows;
   }
 
+  /** A partition key that {@code *} leaves out is looked for last, as that lists files. */
   RexNode resolve(List<String> name) {
-    return find(name).orElseThrow(() -> notFound(name));
+    String column = Util.last(name);
+    return find(name)
+        .or(() -> findInPaths(Util.skipLast(name), column, files -> files.partitionKey(column)))
+        .orElseThrow(() -> notFound(name));
   }
 
   Optional<RexNode> find(List<String> name) {
@@ -65,29 +79,66 @@ final class RowScope {
             .filter(field -> field.table().isCalled(qualifier))
             .toList();
     if (matches.size() > 1) {
-      throw new SluiceException(
-          ErrorCode.AMBIGUOUS_COLUMN,
-          "The column name '%s' is ambiguous: it is in %s. Put the table's name or alias before it."
-              .formatted(
-                  String.join(".", name),
-                  matches.stream()
-                      .map(field -> field.table().exposedName())
-                      .collect(joining(" and "))));
+      throw ambiguous(String.join(".", name), matches.stream().map(Field::table));
     }
     if (matches.size() == 1) {
       return Optional.of(matches.get(0).reference());
     }
+    return outside(qualifier, outer -> outer.find(name));
+  }
+
+  /**
+   * A value that a file table takes from its files' paths.
+   *
+   * @param name for messages
+   * @param column gives the value's column if a table has it
+   */
+  Optional<RexNode> findInPaths(
+      List<String> qualifier, String name, Function<FileMention, Optional<PathColumn>> column) {
+    List<FromClause.Table> owners = new ArrayList<>();
+    RexNode value = null;
+    int end = 0;
+    for (FromClause.Table table : tables) {
+      end += table.columns().size();
+      FileMention files = table.files();
+      PathColumn found =
+          files != null && table.isCalled(qualifier) ? column.apply(files).orElse(null) : null;
+      if (files != null && found != null) {
+        owners.add(table);
+        int place = files.want(found);
+        value =
+            place < 0
+                ? Literals.nullOf(found.column().type())
+                : fields.get(end - files.hidden().size() + place).reference();
+      }
+    }
+    if (owners.size() > 1) {
+      throw ambiguous(name, owners.stream());
+    }
+    return Optional.ofNullable(value)
+        .or(() -> outside(qualifier, outer -> outer.findInPaths(qualifier, name, column)));
+  }
+
+  private Optional<RexNode> outside(
+      List<String> qualifier, Function<RowScope, Optional<RexNode>> search) {
     // A table of this name hides an outer one, even where only that has the column.
     boolean hidden =
         !qualifier.isEmpty() && tables.stream().anyMatch(table -> table.isCalled(qualifier));
-    return enclosing == null || hidden ? Optional.empty() : enclosing.find(name);
+    return enclosing == null || hidden ? Optional.empty() : enclosing.find(search);
+  }
+
+  private static SluiceException ambiguous(String name, Stream<FromClause.Table> owners) {
+    return new SluiceException(
+        ErrorCode.AMBIGUOUS_COLUMN,
+        "The column name '%s' is ambiguous: it is in %s. Put the table's name or alias before it."
+            .formatted(name, owners.map(FromClause.Table::exposedName).collect(joining(" and "))));
   }
 
   /** The columns of {@code *} or {@code table.*}. */
   List<RexNode> expand(List<String> qualifier) {
     List<RexNode> columns =
         fields.stream()
-            .filter(field -> field.table().isCalled(qualifier))
+            .filter(field -> field.visible() && field.table().isCalled(qualifier))
             .map(Field::reference)
             .toList();
     if (columns.isEmpty()) {
@@ -111,7 +162,7 @@ final class RowScope {
     List<String> qualifier = Util.skipLast(name);
     List<String> known =
         fields.stream()
-            .filter(field -> field.table().isCalled(qualifier))
+            .filter(field -> field.visible() && field.table().isCalled(qualifier))
             .map(field -> field.output().name())
             .filter(column -> !column.isEmpty())
             .toList();

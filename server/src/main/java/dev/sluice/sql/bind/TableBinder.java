@@ -1,9 +1,11 @@
 package dev.sluice.sql.bind;
 
+import com.google.common.base.Joiner;
 import com.google.common.base.Strings;
 import com.google.common.collect.ImmutableMap;
 import dev.sluice.catalog.Catalog;
 import dev.sluice.catalog.Database;
+import dev.sluice.catalog.ExternalTable;
 import dev.sluice.catalog.Header;
 import dev.sluice.catalog.LocalTable;
 import dev.sluice.catalog.Relation;
@@ -13,9 +15,11 @@ import dev.sluice.catalog.View;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.Position;
 import dev.sluice.error.SluiceException;
+import dev.sluice.lake.FileTable;
 import dev.sluice.sql.algebra.NamedTable;
 import dev.sluice.sql.algebra.Plans;
 import dev.sluice.sql.ast.ObjectName;
+import dev.sluice.sql.ast.OpenRowset;
 import dev.sluice.sql.expr.Conversions;
 import dev.sluice.sql.expr.Rex;
 import dev.sluice.sql.parse.TSqlParser;
@@ -33,7 +37,7 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
-/** Resolves a name in FROM: to a CTE, a system view, a table or a view. */
+/** Resolves a name in FROM: to a CTE, a system view, a table or a view. Or opens files. */
 final class TableBinder {
   private static final int MOST_VIEW_LEVELS = 32;
 
@@ -65,6 +69,16 @@ final class TableBinder {
     return systemView(name)
         .or(() -> catalog.findRelation(name, environment.scope()).map(this::relation))
         .orElseThrow(() -> notFound(name));
+  }
+
+  FromClause bind(OpenRowset rowset) {
+    Binding binding = environment.binding();
+    NamedTable.Files opened = binding.open(rowset, environment.scope());
+    FileTable table = opened.table();
+    return files(
+        List.of("", "", table.name()),
+        table.columns(),
+        FileMention.of(opened, table.locations(), opened.dataSourceId() != null, binding));
   }
 
   static SluiceException notFound(ObjectName name) {
@@ -103,25 +117,51 @@ final class TableBinder {
     Schema schema = catalog.schemaOf(relation);
     Database database = catalog.databaseOf(schema);
     List<String> path = List.of(database.name(), schema.name(), relation.name());
+    if (relation instanceof ExternalTable table && table.fileFormatId() != null) {
+      return files(
+          path,
+          table.columns(),
+          FileMention.of(
+              new NamedTable.Stored(table),
+              List.of(table.location()),
+              true,
+              environment.binding()));
+    }
     RelNode plan;
     if (relation instanceof View view) {
       plan = view(view, new Scope(database.id(), schema.name()));
     } else {
-      // Nothing stops an outside source from holding a NULL, so no plan may count on NOT NULL
-      // there.
       List<Column> columns =
-          relation instanceof LocalTable
-              ? relation.columns()
-              : relation.columns().stream()
-                  .map(column -> new Column(column.name(), column.type(), true))
-                  .toList();
+          relation instanceof LocalTable ? relation.columns() : nullable(relation.columns());
       plan = scan(path, columns, new NamedTable.Stored(relation));
     }
     return named(plan, path, relation.columns(), relation instanceof LocalTable);
   }
 
+  private FromClause files(List<String> path, List<Column> declared, FileMention files) {
+    List<Column> columns = new ArrayList<>(nullable(declared));
+    files.hidden().forEach(hidden -> columns.add(hidden.column()));
+    FromClause clause = named(scan(path, columns, files.leaf()), path, columns, false);
+    return new FromClause(
+        clause.plan(),
+        List.of(
+            new FromClause.Table(
+                path.get(0).isEmpty() ? List.of() : path,
+                clause.tables().get(0).columns(),
+                files)));
+  }
+
+  /** Nothing stops an outside source from holding a NULL, so no plan may count on NOT NULL. */
+  private static List<Column> nullable(List<Column> columns) {
+    return columns.stream().map(column -> new Column(column.name(), column.type(), true)).toList();
+  }
+
   private RelNode scan(List<String> path, List<Column> columns, NamedTable.Content content) {
-    NamedTable table = new NamedTable(path.get(1) + "." + path.get(2), columns, content);
+    NamedTable table =
+        new NamedTable(
+            Joiner.on('.').skipNulls().join(Strings.emptyToNull(path.get(1)), path.get(2)),
+            columns,
+            content);
     return LogicalTableScan.create(environment.binding().cluster(), table, List.of());
   }
 

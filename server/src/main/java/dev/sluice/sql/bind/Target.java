@@ -195,6 +195,9 @@ final class Target {
   }
 
   private Carried scanned(NamedTable.Content content, Environment environment) {
+    if (content instanceof NamedTable.Files) {
+      throw Nodes.unsupported(mention, "Changing the rows of an OPENROWSET");
+    }
     if (!(content instanceof NamedTable.Stored stored)) {
       throw Nodes.error(mention, ErrorCode.PERMISSION_DENIED, SYSTEM_VIEW);
     }

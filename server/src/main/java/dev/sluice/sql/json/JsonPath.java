@@ -2,6 +2,7 @@ package dev.sluice.sql.json;
 
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
+import dev.sluice.format.ColumnOrigin;
 import dev.sluice.type.TextConverter;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,6 +23,12 @@ public final class JsonPath {
   private static final int MOST_STEPS = 128;
 
   private record Step(JsonValue.Kind container, String key) {
+    ColumnOrigin.Step inFile() {
+      return container == JsonValue.Kind.ARRAY
+          ? new ColumnOrigin.Element(Integer.parseInt(key))
+          : new ColumnOrigin.Member(key);
+    }
+
     Optional<JsonValue> from(JsonValue value) {
       return value.kind() != container
           ? Optional.empty()
@@ -60,6 +67,11 @@ public final class JsonPath {
       steps.add(step(step, path));
     }
     return new JsonPath(path, "strict".equals(root.group(1)), steps);
+  }
+
+  /** The path as readers of files take it. */
+  public ColumnOrigin.Nested asOrigin() {
+    return new ColumnOrigin.Nested(written, steps.stream().map(Step::inFile).toList(), strict);
   }
 
   public boolean existsIn(JsonValue document) {

@@ -15,7 +15,10 @@ import dev.sluice.database.SourceLease;
 import dev.sluice.plan.PlanText;
 import dev.sluice.plan.remote.Dialect;
 import dev.sluice.scan.Scan;
+import dev.sluice.sql.algebra.NamedTable;
+import dev.sluice.sql.ast.OpenRowset;
 import dev.sluice.sql.bind.Binder;
+import dev.sluice.sql.bind.FileSources;
 import dev.sluice.sql.expr.Literals;
 import dev.sluice.sql.parse.TSqlParser;
 import dev.sluice.type.Collation;
@@ -66,9 +69,27 @@ final class FakeSource implements SourceLease, Evaluator {
                     Keys.NONE)));
   }
 
+  private static final FileSources NO_FILES =
+      new FileSources() {
+        @Override
+        public NamedTable.Files open(OpenRowset rowset, Catalog catalog, Scope scope) {
+          throw new UnsupportedOperationException();
+        }
+
+        @Override
+        public List<Column> partitionKeys(NamedTable.Content leaf, Catalog catalog) {
+          return List.of();
+        }
+      };
+
   RelNode bind(String sql) {
     return new Binder(
-            catalog, new Scope(1, "dbo"), "admin", Instant.EPOCH, index -> Literals.untypedNull())
+            catalog,
+            new Scope(1, "dbo"),
+            "admin",
+            Instant.EPOCH,
+            index -> Literals.untypedNull(),
+            NO_FILES)
         .query(TSqlParser.parseQuery(sql))
         .plan();
   }

@@ -24,7 +24,7 @@ class RefusalTest {
           SELECT a, FROM t => Incorrect syntax near 'FROM'. (line 1, column 11)
           SELEC 1 => Incorrect syntax near 'SELEC'. (line 1, column 1)
           SELECT * FROM t ORDER a => Incorrect syntax near 'a'. Expected BY. (line 1, column 23)
-          SELECT * FROM a, 1 => Incorrect syntax near '1'. Expected a name or '(' or '{'. (line 1, column 18)
+          SELECT * FROM a, 1 => Incorrect syntax near '1'. Expected a name or '(' or '{' or OPENROWSET. (line 1, column 18)
           SELECT 1 + => Incorrect syntax near the end of the text. (line 1, column 11)
           USE 'private' => Incorrect syntax near a string. Expected a name. (line 1, column 5)
           SELECT key FROM t => Incorrect syntax near 'key'. (line 1, column 8)
@@ -58,7 +58,7 @@ class RefusalTest {
           ALTER DATABASE SCOPED CONFIGURATION SET x = 1 => ALTER DATABASE SCOPED CONFIGURATION => 1
           ALTER TABLE t SWITCH TO u => ALTER TABLE ... SWITCH => 15
           CREATE EXTERNAL TABLE t WITH (a = 1) AS SELECT 1 => CREATE EXTERNAL TABLE AS SELECT => 38
-          SELECT * FROM a, OPENROWSET(BULK 'x') r => OPENROWSET => 18
+          SELECT * FROM a, OPENROWSET('MSOLEDBSQL', 'x', 'y') r => OPENROWSET without BULK => 18
           SELECT a INTO ##t => A ##global temporary table => 15
           SELECT a FROM t FOR JSON AUTO => FOR JSON => 17
           SELECT * FROM a NATURAL JOIN b => NATURAL JOIN => 17

@@ -36,7 +36,7 @@ public final class Unsupported {
   public static final List<String> TABLES =
       phrases(
           """
-          OPENROWSET, OPENQUERY, OPENDATASOURCE, OPENXML, CONTAINSTABLE, FREETEXTTABLE,
+          OPENQUERY, OPENDATASOURCE, OPENXML, CONTAINSTABLE, FREETEXTTABLE,
           LATERAL (
           """);
   public static final List<String> AFTER_TABLE =

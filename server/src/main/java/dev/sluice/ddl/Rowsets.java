@@ -1,0 +1,143 @@
+package dev.sluice.ddl;
+
+import dev.sluice.catalog.Catalog;
+import dev.sluice.catalog.DataSource;
+import dev.sluice.catalog.Database;
+import dev.sluice.catalog.Scope;
+import dev.sluice.error.ErrorCode;
+import dev.sluice.error.SluiceException;
+import dev.sluice.lake.FileEncoding;
+import dev.sluice.lake.FileTable;
+import dev.sluice.lake.FormatName;
+import dev.sluice.lake.Lake;
+import dev.sluice.lake.Listings;
+import dev.sluice.scan.ScanContext;
+import dev.sluice.security.OpenKeys;
+import dev.sluice.sql.algebra.NamedTable;
+import dev.sluice.sql.ast.OpenRowset;
+import dev.sluice.sql.bind.FileSources;
+import dev.sluice.type.Column;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Turns each OPENROWSET of one statement into a table of files. */
+public final class Rowsets implements FileSources {
+  private final ExternalTables tables;
+  private final Lake lake;
+  private final OpenKeys keys;
+  private final Listings listings;
+  private final ScanContext context;
+
+  /** What is listed here stays in {@code listings}, for the statement's scans. */
+  public Rowsets(
+      ExternalTables tables, Lake lake, OpenKeys keys, Listings listings, ScanContext context) {
+    this.tables = tables;
+    this.lake = lake;
+    this.keys = keys;
+    this.listings = listings;
+    this.context = context;
+  }
+
+  /** For a query whose text will be stored, where anyone who sees the view could read it. */
+  public FileSources inView() {
+    return new FileSources() {
+      @Override
+      public NamedTable.Files open(OpenRowset rowset, Catalog catalog, Scope scope) {
+        if (rowset.paths().stream().anyMatch(BulkPaths::isSigned)) {
+          throw new SluiceException(
+              ErrorCode.INVALID_OPTION,
+              "A view cannot hold a SAS token, since its text is stored and shown. Put the token in a credential.");
+        }
+        return Rowsets.this.open(rowset, catalog, scope);
+      }
+
+      @Override
+      public List<Column> partitionKeys(NamedTable.Content leaf, Catalog catalog) {
+        return Rowsets.this.partitionKeys(leaf, catalog);
+      }
+    };
+  }
+
+  @Override
+  public NamedTable.Files open(OpenRowset rowset, Catalog catalog, Scope scope) {
+    RowsetOptions options = new RowsetOptions(rowset.options());
+    Database database = catalog.get(Database.class, scope.databaseId());
+    DataSource source =
+        options.dataSource().map(name -> source(name, options, database, catalog)).orElse(null);
+    BulkPaths paths =
+        source == null
+            ? BulkPaths.of(rowset.paths(), tables.credentials(), catalog)
+            : BulkPaths.under(source, rowset.paths(), tables.credentials(), catalog, keys);
+    FileTable table =
+        new FileTable(
+            "OPENROWSET",
+            paths.root(),
+            paths.access().credential(),
+            paths.locations(),
+            source != null && source.type() == DataSource.Type.HADOOP,
+            false,
+            new FileEncoding.Parquet(),
+            List.of(),
+            List.of(),
+            options.rejects());
+    Optional<FormatName> stated = options.format();
+    FormatName format = stated.orElseGet(() -> lake.detectFormat(table, listings, context));
+    return new NamedTable.Files(
+        complete(table.withFormat(options.encoding(format)), rowset, stated.isEmpty(), database),
+        source == null ? null : source.id(),
+        paths.access().credentialId());
+  }
+
+  @Override
+  public List<Column> partitionKeys(NamedTable.Content leaf, Catalog catalog) {
+    return keysOf(tables.fileTable(leaf, catalog, keys));
+  }
+
+  private FileTable complete(FileTable bare, OpenRowset rowset, boolean detect, Database database) {
+    if (!rowset.fields().isEmpty()) {
+      // Whether there is a header decides what the columns bind to, so it is detected first.
+      FileTable table =
+          detect && bare.format() instanceof FileEncoding.Text
+              ? bare.withFormat(
+                  lake.inferText(declare(bare, rowset, database), true, listings, context).format())
+              : bare;
+      return declare(table, rowset, database);
+    }
+    FileTable table = tables.infer(bare, detect, listings, context);
+    List<Column> columns = new ArrayList<>(table.columns());
+    if (detect) {
+      keysOf(table).stream().filter(key -> !has(table.columns(), key.name())).forEach(columns::add);
+    }
+    return table.withColumns(Columns.derived(columns, database));
+  }
+
+  private FileTable declare(FileTable table, OpenRowset rowset, Database database) {
+    return RowsetColumns.declare(
+        table, rowset.fields(), database, name -> has(keysOf(table), name));
+  }
+
+  private List<Column> keysOf(FileTable table) {
+    return table.format() instanceof FileEncoding.Delta
+        ? List.of()
+        : lake.partitionKeys(table, listings, context);
+  }
+
+  private static boolean has(List<Column> columns, String name) {
+    return columns.stream().anyMatch(column -> column.name().equalsIgnoreCase(name));
+  }
+
+  private static DataSource source(
+      String name, RowsetOptions options, Database database, Catalog catalog) {
+    return catalog
+        .find(DataSource.class, database.id(), name)
+        .orElseThrow(
+            () ->
+                options.place(
+                    RowsetOptions.DATA_SOURCE,
+                    new SluiceException(
+                        ErrorCode.OBJECT_NOT_FOUND,
+                        "DATA_SOURCE names no external data source of database %s. sys.external_data_sources lists them."
+                            .formatted(database.name()))));
+  }
+}
