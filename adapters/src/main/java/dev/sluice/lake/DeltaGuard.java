@@ -43,7 +43,7 @@ final class DeltaGuard {
         && Partitions.isPartitionFolder(nameOf(above))) {
       above = parentOf(above);
     }
-    if (!above.equals(base) && new DeltaFolder(store, table.root(), above).exists()) {
+    if (!above.equals(base) && hasLog(above)) {
       throw refusal(above);
     }
     for (ObjectStore.Entry file : deltaTables.isEmpty() ? List.<ObjectStore.Entry>of() : selected) {
@@ -54,6 +54,18 @@ final class DeltaGuard {
           throw refusal(parentOf(folder));
         }
       }
+    }
+  }
+
+  /** Rights to a partition need not reach the folder above it. */
+  private boolean hasLog(String folder) {
+    try {
+      return new DeltaFolder(store, table.root(), folder).exists();
+    } catch (SluiceException e) {
+      if (e.code() == ErrorCode.SOURCE_DENIED) {
+        return false;
+      }
+      throw e;
     }
   }
 

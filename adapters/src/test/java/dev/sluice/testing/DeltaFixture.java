@@ -1,10 +1,14 @@
 package dev.sluice.testing;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Splitter;
+import io.delta.kernel.internal.deletionvectors.Base85Codec;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -20,6 +24,7 @@ import org.apache.parquet.hadoop.example.ExampleParquetWriter;
 import org.apache.parquet.io.LocalOutputFile;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.MessageTypeParser;
+import org.roaringbitmap.RoaringBitmap;
 
 /**
  * Writes a Delta table in a local folder. {@link #create} makes a simple one, with {@link #append}
@@ -27,6 +32,7 @@ import org.apache.parquet.schema.MessageTypeParser;
  */
 public final class DeltaFixture {
   private static final ObjectMapper JSON = new ObjectMapper();
+  private static final int PORTABLE_BITMAPS = 1681511377;
   private static final MessageType FILE =
       MessageTypeParser.parseMessageType("message row { optional int64 id; }");
 
@@ -89,6 +95,23 @@ public final class DeltaFixture {
         .put("dataChange", true)
         .put("stats", statistics)
         .set("partitionValues", JSON.valueToTree(partition));
+    return action.toString();
+  }
+
+  /** An {@link #add} action with an inline deletion vector of these positions. */
+  public static String deleting(String add, int... rows) throws IOException {
+    RoaringBitmap bitmap = RoaringBitmap.bitmapOf(rows);
+    ByteBuffer bytes =
+        ByteBuffer.allocate(16 + bitmap.serializedSizeInBytes()).order(ByteOrder.LITTLE_ENDIAN);
+    bitmap.serialize(bytes.putInt(PORTABLE_BITMAPS).putLong(1).putInt(0));
+    JsonNode action = JSON.readTree(add);
+    action
+        .withObjectProperty("add")
+        .putObject("deletionVector")
+        .put("storageType", "i")
+        .put("pathOrInlineDv", Base85Codec.encodeBytes(bytes.array()))
+        .put("sizeInBytes", bytes.capacity())
+        .put("cardinality", bitmap.getCardinality());
     return action.toString();
   }
 

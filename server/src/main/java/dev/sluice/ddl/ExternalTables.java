@@ -63,13 +63,15 @@ public final class ExternalTables {
   public FileTable fileTable(ExternalTable table, Catalog catalog, OpenKeys session) {
     DataSource source = catalog.get(DataSource.class, table.dataSourceId());
     StoreLocation root = StoreLocation.parse(source.location());
+    FileEncoding encoding = encoding(table, catalog);
     return new FileTable(
         catalog.schemaOf(table).name() + "." + table.name(),
         root,
         credentials.forSource(source, table.location(), catalog, session).credential(),
         table.location(),
-        source.type() == DataSource.Type.HADOOP,
-        encoding(table, catalog),
+        // A log names its columns, so they never bind by position.
+        source.type() == DataSource.Type.HADOOP && !(encoding instanceof FileEncoding.Delta),
+        encoding,
         table.columns(),
         rejectPolicy(table.rejects()));
   }

@@ -117,8 +117,9 @@ public final class Rowsets implements FileSources {
         table, rowset.fields(), database, name -> has(keysOf(table), name));
   }
 
+  /** Where columns bind by position, an added key could be taken for a column of the files. */
   private List<Column> keysOf(FileTable table) {
-    return table.format() instanceof FileEncoding.Delta
+    return table.hadoop() || table.format() instanceof FileEncoding.Delta
         ? List.of()
         : lake.partitionKeys(table, listings, context);
   }

@@ -202,6 +202,22 @@ class DeltaTest {
   }
 
   @Test
+  void columnsBindByNameOnAHadoopSourceToo() throws Exception {
+    ParquetFixture.write(folder("pair/f.parquet"), "SELECT 1 AS a, 2 AS b");
+    new DeltaFixture(folder("pair"))
+        .commit(
+            protocol(),
+            metadata(fields("a integer, b integer"), Map.of()),
+            add("f.parquet", Map.of(), ""));
+    gateway.execute(
+        "CREATE EXTERNAL DATA SOURCE old WITH (TYPE = HADOOP, LOCATION = '"
+            + folder("").toUri()
+            + "')",
+        "CREATE EXTERNAL TABLE pair (b int) WITH (LOCATION = 'pair', DATA_SOURCE = old, FILE_FORMAT = delta)");
+    assertThat(gateway.rows("SELECT b FROM pair")).containsExactly("2");
+  }
+
+  @Test
   void whatCannotBeReadIsRefusedByName() throws Exception {
     new DeltaFixture(folder("future"))
         .commit(protocol("teleportation"), metadata(fields("id long"), Map.of()));

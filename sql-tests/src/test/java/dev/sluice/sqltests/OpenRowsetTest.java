@@ -133,7 +133,7 @@ class OpenRowsetTest {
   @Test
   void aFullPathNeedsNoDataSource() throws SQLException {
     Path file = gateway.lake().resolve("fruit.csv");
-    for (Object path : List.of(file, file.toUri())) {
+    for (Object path : List.of(file, file.toUri(), Path.of("").toAbsolutePath().relativize(file))) {
       assertThat(
               gateway.rows(
                   "SELECT r.filepath() FROM OPENROWSET(BULK "
@@ -188,6 +188,17 @@ class OpenRowsetTest {
     assertThat(rows("SELECT name, price * 2, f.filepath() FROM fruit f WHERE id = 2"))
         .containsExactly("Pear|2.50|fruit.csv");
     assertThat(rows("SELECT SUM(id) FROM events")).containsExactly("3");
+  }
+
+  @Test
+  void aColumnThatWasInferredRoundsNoLaterValue() throws Exception {
+    write("prices/a.csv", "price,day\n1.5,31.01.2024\n");
+    gateway.execute(
+        "CREATE EXTERNAL TABLE prices WITH (LOCATION = 'prices', DATA_SOURCE = lake, FILE_FORMAT = csv)");
+    assertThat(rows("SELECT day FROM prices")).containsExactly("31.01.2024");
+    write("prices/b.csv", "price,day\n1.2345678901234,\n");
+    assertThatThrownBy(() -> rows("SELECT price FROM prices"))
+        .hasMessageContaining("1.2345678901234");
   }
 
   /** Each statement is refused before any host is contacted. */

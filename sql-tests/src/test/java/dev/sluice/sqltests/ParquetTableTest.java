@@ -3,13 +3,12 @@ package dev.sluice.sqltests;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.sluice.testing.Sql;
+import dev.sluice.testing.ParquetFixture;
 import dev.sluice.testing.TestGateway;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -126,12 +125,7 @@ class ParquetTableTest {
   }
 
   private static Path write(String name, String query) throws Exception {
-    Path file = gateway.lake().resolve(name);
-    Files.createDirectories(file.getParent());
-    try (Connection duck = DriverManager.getConnection("jdbc:duckdb:")) {
-      Sql.execute(duck, "COPY (" + query + ") TO " + Sql.literal(file) + " (FORMAT parquet)");
-    }
-    return file;
+    return ParquetFixture.write(gateway.lake().resolve(name), query);
   }
 
   private static void define(String name, String columns) throws SQLException {
