@@ -18,7 +18,7 @@ public final class TextConverter {
   private static final int LONGEST_QUOTED = 100;
 
   /** No number, time or identifier is longer, and parsing long numbers takes quadratic time. */
-  private static final int LONGEST_VALUE = 1000;
+  public static final int LONGEST_VALUE = 1000;
 
   private static final String DIGITS = "(?:\\d++\\.?+\\d*+|\\.\\d++)";
   private static final Pattern INTEGER = Pattern.compile("[+-]?\\d++");

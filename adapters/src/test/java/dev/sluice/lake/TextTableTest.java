@@ -102,6 +102,23 @@ class TextTableTest extends LakeFixture {
   }
 
   @Test
+  void aFileMayGrowWhereInconsistentReadsAreAllowed() throws IOException {
+    write("s/a", "1\n");
+    TextFormat growing =
+        TextFormat.of(
+            OptionSyntax.FILE_FORMAT,
+            Map.of("TABLE_OPTIONS", "{\"READ_OPTIONS\": [\"ALLOW_INCONSISTENT_READS\"]}"));
+    PinnedText pinned =
+        (PinnedText)
+            lake().pin(table("s", false, new FileEncoding.Text(growing), "n int"), context);
+    write("s/a", "1\n2\n");
+    assertThat(Tables.rows(pinned.newScan())).containsExactly("1", "2");
+    pinned.verifyUnchanged();
+    write("s/a", "3");
+    assertFails(ErrorCode.SOURCE_CHANGED, () -> Tables.rows(pinned.newScan()));
+  }
+
+  @Test
   void aStatementSeesOneVersion() throws IOException {
     write("s/a", "1");
     PinnedText pinned = pin("s", false, "n int");

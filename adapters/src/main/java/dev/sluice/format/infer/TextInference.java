@@ -96,6 +96,13 @@ public final class TextInference {
     List<String> names =
         HeaderNames.of(
             format.headerRow() ? header(rows.get(0), data) : Collections.nCopies(width(data), ""));
+    if (!columns.isEmpty()
+        && names.stream().map(HeaderNames::key).noneMatch(columns::containsKey)) {
+      throw new SluiceException(
+          ErrorCode.BAD_FILE,
+          "%s line %s names none of the columns of the files before it. The files of a table need the same terminator, and their headers on the same line: narrow the location."
+              .formatted(file.name(), rows.get(0).line()));
+    }
     List<ColumnSample> samples = names.stream().map(this::column).toList();
     String nullValue = format.nullValue();
     for (Row row : data) {

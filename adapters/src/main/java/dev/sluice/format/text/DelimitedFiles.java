@@ -14,6 +14,18 @@ import java.util.stream.Collectors;
  * Opens the files of a delimited table: skips titles, and binds the columns to each one's fields.
  */
 public final class DelimitedFiles implements FileOpener {
+  /**
+   * Where a file's header or data begins.
+   *
+   * @param number as FIRST_ROW counts; 0 if the file has no such row
+   * @param skippedNames the fields of the row that FIRST_ROW skipped last, if none is empty
+   */
+  record Start(long number, int skippedNames) {
+    boolean hasRow() {
+      return number > 0;
+    }
+  }
+
   private final TextTable table;
   private final ScanContext context;
 
@@ -27,8 +39,9 @@ public final class DelimitedFiles implements FileOpener {
     TextFormat format = table.format();
     RowSplitter row = new RowSplitter(file.name(), format);
     BlockCutter blocks = new BlockCutter(text, row, format.footerRows());
-    boolean hasRow = skipToFirstRow(blocks, row, format, context) > 0;
-    FileLayout layout = layout(file, row, hasRow);
+    Start start = skipToFirstRow(blocks, row, format, context);
+    boolean hasRow = start.hasRow();
+    FileLayout layout = layout(file, row, start);
     if (hasRow && format.headerRow()) {
       checkHeader(layout, row, doubts);
       blocks.drop();
@@ -45,8 +58,8 @@ public final class DelimitedFiles implements FileOpener {
     TextFormat format = table.format();
     try (InputStream text = TextInput.open(file, format)) {
       RowSplitter row = new RowSplitter(file.name(), format);
-      boolean hasRow = skipToFirstRow(new BlockCutter(text, row, 0), row, format, context) > 0;
-      return layout(file, row, hasRow).readers().stream()
+      Start start = skipToFirstRow(new BlockCutter(text, row, 0), row, format, context);
+      return layout(file, row, start).readers().stream()
           .map(FieldReader::index)
           .collect(Collectors.toSet());
     } catch (IOException reportedByTheScan) {
@@ -54,27 +67,33 @@ public final class DelimitedFiles implements FileOpener {
     }
   }
 
-  private FileLayout layout(TextFile file, RowSplitter row, boolean hasRow) {
-    if (hasRow && table.format().headerRow()) {
+  private FileLayout layout(TextFile file, RowSplitter row, Start start) {
+    if (start.hasRow() && table.format().headerRow()) {
       row.requireUtf8();
       return FileLayout.byName(table, file, row.fields().texts());
     }
-    return FileLayout.byPosition(table, file, hasRow ? row.fields().texts() : List.of());
+    return FileLayout.byPosition(
+        table, file, start.hasRow() ? row.fields().texts() : List.of(), start.skippedNames());
   }
 
-  /** Peeks at the first row that is not skipped or blank. Returns its number, or 0 if none. */
-  static long skipToFirstRow(
+  /** Peeks at the first row that is not skipped or blank. */
+  static Start skipToFirstRow(
       BlockCutter blocks, RowSplitter row, TextFormat format, ScanContext context)
       throws IOException {
     int firstRow = format.firstRow();
+    int skippedNames = 0;
     for (long number = 1; blocks.peek(); number++) {
       if (number >= firstRow && !row.isBlank()) {
-        return number;
+        return new Start(number, skippedNames);
+      }
+      if (number == firstRow - 1) {
+        List<String> skipped = row.fields().texts();
+        skippedNames = skipped.stream().anyMatch(String::isBlank) ? 0 : skipped.size();
       }
       blocks.drop();
       context.checkCancelled();
     }
-    return 0;
+    return new Start(0, 0);
   }
 
   /** A column may be missing from some files, but a header with none of them is no header. */

@@ -26,9 +26,6 @@ final class DelimitedParser implements RowParser {
   private final boolean watchesQuotes;
   private final boolean skipsEmptyRows;
 
-  /** Whether the header or a sample says how wide rows are, so that a wider one is misread. */
-  private final boolean knowsWidth;
-
   private boolean atFirstRow;
   private boolean advanced;
   private int widestRow;
@@ -53,7 +50,6 @@ final class DelimitedParser implements RowParser {
     footer = new FooterWatch(format, layout.width(), splitter, sink);
     watchesQuotes = format.mayHaveUndeclaredQuotes();
     skipsEmptyRows = format.skipsEmptyRows();
-    knowsWidth = format.headerRow() || format.inferredColumns();
   }
 
   @Override
@@ -109,7 +105,12 @@ final class DelimitedParser implements RowParser {
       return new Fault(
           null,
           "Expected %s fields but found %s in %s."
-              .formatted(layout.width(), count, TextConverter.quote(splitter.rowText())));
+              .formatted(
+                  count > layout.mostFields() && !table.strict()
+                      ? layout.mostFields()
+                      : layout.width(),
+                  count,
+                  TextConverter.quote(splitter.rowText())));
     }
     Fault fault = converter.add(fields, splitter, batch);
     if (fault == null) {
@@ -121,8 +122,9 @@ final class DelimitedParser implements RowParser {
   /** An unpaired quote means that the terminator fell inside quotes that were not declared. */
   private boolean isMissplit(int quotedField) {
     return (table.strict()
-            && fields.count() != (knowsWidth ? layout.firstRowFields() : layout.width()))
-        || (knowsWidth && !fields.areEmptyFrom(layout.width()))
+            && fields.count()
+                != (table.format().headerRow() ? layout.firstRowFields() : layout.width()))
+        || !fields.areEmptyFrom(layout.mostFields())
         || (quotedField >= 0
             && IntStream.range(quotedField, layout.width())
                 .mapToObj(fields::text)

@@ -23,11 +23,16 @@ import java.util.stream.IntStream;
  *
  * @param readers in the order of the columns; those that the path fills have none
  * @param width how many fields a row should have
+ * @param mostFields how many a header or a sample shows it to have at most: a wider row is misread
  * @param firstRowFields how many the first row of data has
  * @param absent by column index, what to say of a column that the header lacks
  */
 record FileLayout(
-    List<FieldReader> readers, int width, int firstRowFields, Map<Integer, String> absent) {
+    List<FieldReader> readers,
+    int width,
+    int mostFields,
+    int firstRowFields,
+    Map<Integer, String> absent) {
   private static final int NO_FIELD = Integer.MAX_VALUE;
   private static final int SHOWN_NAMES = 20;
 
@@ -64,15 +69,20 @@ record FileLayout(
         width = Math.max(width, reader.field() + 1);
       }
     }
-    return new FileLayout(readers, width, header.size(), absent);
+    return new FileLayout(readers, width, width, header.size(), absent);
   }
 
   /** Binds columns to positions. The first row shows whether it repeats the folders' values. */
-  static FileLayout byPosition(TextTable table, TextFile file, List<String> firstRow) {
+  static FileLayout byPosition(
+      TextTable table, TextFile file, List<String> firstRow, int skippedNames) {
     boolean repeats = repeatsFolders(table, file, firstRow);
     List<FieldReader> readers = readers(table, file, index -> repeats, (name, place) -> place);
     int width = readers.stream().mapToInt(reader -> reader.field() + 1).max().orElse(0);
-    return new FileLayout(readers, width, firstRow.size(), Map.of());
+    int mostFields =
+        table.format().inferredColumns()
+            ? width
+            : skippedNames >= Math.max(2, width) ? skippedNames : Fields.MOST;
+    return new FileLayout(readers, width, mostFields, firstRow.size(), Map.of());
   }
 
   /**

@@ -1,5 +1,6 @@
 package dev.sluice.format.text;
 
+import dev.sluice.type.TextConverter;
 import java.util.Optional;
 
 /**
@@ -14,6 +15,9 @@ public record NumberStyle(char point, String thousands) {
 
   /** The number as CAST spells it, or empty if it has a separator where this style has none. */
   Optional<String> toPlain(String number) {
+    if (number.length() > TextConverter.LONGEST_VALUE) {
+      return Optional.empty();
+    }
     StringBuilder plain = new StringBuilder(number.length());
     boolean inFraction = false;
     for (int at = 0; at < number.length(); at++) {

@@ -62,10 +62,7 @@ public final class TextInput {
       case NONE -> input;
       case GZIP -> new WholeGzipStream(input, BUFFER_BYTES);
       case DEFLATE -> new InflaterInputStream(new BufferedInputStream(input, BUFFER_BYTES));
-      case SNAPPY ->
-          throw new SluiceException(
-              ErrorCode.NOT_SUPPORTED,
-              file + " is compressed with Snappy, which is not supported for text. Use gzip.");
+      case SNAPPY -> new HadoopSnappyStream(input);
     };
   }
 

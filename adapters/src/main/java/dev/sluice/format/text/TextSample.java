@@ -50,7 +50,7 @@ public final class TextSample {
     RowSplitter row = new RowSplitter(file, format);
     BlockCutter blocks = new BlockCutter(text, row, format.footerRows());
     AtomicLong numbers =
-        new AtomicLong(DelimitedFiles.skipToFirstRow(blocks, row, format, context));
+        new AtomicLong(DelimitedFiles.skipToFirstRow(blocks, row, format, context).number());
     List<Row> rows = new ArrayList<>();
     if (numbers.get() > 0) {
       blocks.sample(

@@ -111,7 +111,7 @@ public final class ValueReader {
   }
 
   private boolean holdsMoment(DataType type, String text) {
-    if (BELOW_MICROSECONDS.matcher(text).find()) {
+    if (text.length() > TextConverter.LONGEST_VALUE || BELOW_MICROSECONDS.matcher(text).find()) {
       return false;
     }
     if (type.kind() == TypeKind.TIME) {

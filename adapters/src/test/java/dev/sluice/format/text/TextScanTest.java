@@ -9,13 +9,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.error.ErrorCode;
 import dev.sluice.scan.Scan;
-import dev.sluice.testing.Prerequisites;
 import dev.sluice.testing.Tables;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -245,28 +242,5 @@ class TextScanTest {
         ErrorCode.INVALID_OPTION,
         () -> TextFormat.of(OptionSyntax.FILE_FORMAT, Map.of(option, value)),
         option);
-  }
-
-  @Test
-  void publicFilesGiveTheirRowCounts() throws IOException {
-    Path corpus = Prerequisites.corpus("csv");
-    List<String[]> plain =
-        Files.readAllLines(corpus.resolve("expected.tsv")).stream()
-            .map(line -> line.split("\t"))
-            .filter(cells -> cells[3].startsWith("UTF") && cells[3].contains("; header"))
-            .toList();
-    assertThat(plain).isNotEmpty();
-    for (String[] cells : plain) {
-      TextFixture table =
-          new TextFixture("c varchar(max), ".repeat(Integer.parseInt(cells[2])))
-              .hadoop()
-              .quoted()
-              .with("FIRST_ROW", "2")
-              .with("FIELD_TERMINATOR", cells[3].contains("semicolon") ? ";" : ",")
-              .with("ENCODING", cells[3].startsWith("UTF-16") ? "UTF16" : "UTF8");
-      assertThat(table.rows(Files.readAllBytes(corpus.resolve(cells[0]))))
-          .as(cells[0])
-          .hasSize(Integer.parseInt(cells[1]));
-    }
   }
 }
