@@ -70,14 +70,14 @@ class DifferentialTest {
 
   @Test
   void shortRun() throws Exception {
-    run(copies, SEED, 100);
+    run(copies, SEED, 120);
   }
 
   @Test
   void shortRunInACaseBlindDatabase() throws Exception {
     try (Copies blind =
         new Copies(postgres, mariaDb, SEED, Collation.named("SQL_Latin1_General_CP1_CI_AS"))) {
-      run(blind, SEED + 100, 40);
+      run(blind, SEED + 120, 40);
     }
   }
 

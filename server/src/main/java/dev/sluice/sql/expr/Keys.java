@@ -11,8 +11,14 @@ import org.apache.calcite.rex.RexNode;
  * plans hold only exact comparisons and no rule or source has to know about collations.
  */
 public final class Keys {
+  /** The engine's rtrim is slow even with nothing to trim, so a column is looked at first. */
   public static final ScalarOperator TRIM_BLANKS =
-      ScalarOperator.of("TRIM_BLANKS", "rtrim($0, ' ')");
+      ScalarOperator.of(
+          "TRIM_BLANKS",
+          call ->
+              Conversions.underlyingColumn(call.getOperands().get(0)).isPresent()
+                  ? EngineSql.when("suffix($0, ' ')", "rtrim($0, ' ')", "$0")
+                  : "rtrim($0, ' ')");
 
   private static final ScalarOperator FOLD_CASE = ScalarOperator.of("FOLD_CASE", "lower($0)");
   private static final ScalarOperator FOLD_ACCENTS =

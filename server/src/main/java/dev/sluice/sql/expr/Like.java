@@ -52,10 +52,11 @@ public final class Like {
       return Rex.call(STANDARD, DataType.BIT, text, Literals.of(standard.get()));
     }
     if (standard.isPresent() && cannotMatchTrailingBlanks(standard.get())) {
+      RexNode collated = Conversions.implicit(text, Rex.type(text).withCollation(collation));
       return Rex.call(
           STANDARD,
           DataType.BIT,
-          keys.equality(Conversions.implicit(text, Rex.type(text).withCollation(collation))),
+          standard.get().endsWith("%") ? Keys.fold(collated, collation) : keys.equality(collated),
           Keys.fold(Literals.of(standard.get()), collation));
     }
     RexNode regex =
