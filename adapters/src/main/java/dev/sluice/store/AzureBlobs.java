@@ -29,6 +29,8 @@ import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
+import java.time.Duration;
+import com.azure.storage.blob.options.BlockBlobStageBlockOptions;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
@@ -38,6 +40,10 @@ import org.jspecify.annotations.Nullable;
 /** One storage account, through the Blob API. */
 final class AzureBlobs implements BlobService {
   private static final HttpHeaderName ERROR_CODE = HttpHeaderName.fromString("x-ms-error-code");
+
+  /** The wait for an answer includes the time that a block takes to send. */
+  private static final Context SLOW_UPLINK =
+      new Context("azure-response-timeout", Duration.ofMinutes(5));
 
   private final String host;
   private final Function<String, BlobContainerClient> containers;
@@ -166,11 +172,9 @@ final class AzureBlobs implements BlobService {
         String id =
             Base64.getEncoder()
                 .encodeToString(String.format(Locale.ROOT, "%s%05d", tag, number).getBytes(UTF_8));
-        call(
-            () -> {
-              client.stageBlock(id, BinaryData.fromBytes(block));
-              return id;
-            });
+        BlockBlobStageBlockOptions options =
+            new BlockBlobStageBlockOptions(id, BinaryData.fromBytes(block));
+        call(() -> client.stageBlockWithResponse(options, null, SLOW_UPLINK));
         return id;
       }
 

@@ -70,7 +70,6 @@ final class AzureClients {
             .endpoint("https://" + target.account().host())
             .containerName(target.container())
             .httpClient(http)
-            .addPolicy(new BufferErrors())
             .retryOptions(
                 new RequestRetryOptions(
                     RetryPolicyType.FIXED, 1, (Duration) null, null, null, null));
@@ -133,30 +132,6 @@ final class AzureClients {
     @Override
     protected void beforeSendingRequest(HttpPipelineCallContext call) {
       call.getHttpRequest().setHeader(HttpHeaderName.AUTHORIZATION, "Bearer " + token.get());
-    }
-  }
-
-  /**
-   * Before a download is retried, the client library reads the error's body twice, which the JDK's
-   * HTTP client refuses. Without this, a throttled download would fail at once.
-   */
-  private static final class BufferErrors implements HttpPipelinePolicy {
-    @Override
-    public Mono<HttpResponse> process(HttpPipelineCallContext call, HttpPipelineNextPolicy next) {
-      return next.process().flatMap(BufferErrors::bufferIfError);
-    }
-
-    @Override
-    public HttpResponse processSync(HttpPipelineCallContext call, HttpPipelineNextSyncPolicy next) {
-      return next.processSync();
-    }
-
-    private static Mono<HttpResponse> bufferIfError(HttpResponse response) {
-      if (response.getStatusCode() < HttpURLConnection.HTTP_BAD_REQUEST) {
-        return Mono.just(response);
-      }
-      HttpResponse buffered = response.buffer();
-      return buffered.getBodyAsByteArray().thenReturn(buffered);
     }
   }
 }

@@ -2,6 +2,8 @@ package dev.sluice.store;
 
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
+import java.net.URI;
+import java.net.URISyntaxException;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -23,9 +25,6 @@ final class LocationParser {
           "(?:([a-z0-9][a-z0-9.-]*)\\.)?"
               + "(s3(?:-fips)?(?:\\.dualstack)?)(?:[.-]([a-z]{2}(?:-[a-z]+)+-\\d))?"
               + "(\\.amazonaws\\.com(?:\\.cn)?)(?::443)?");
-
-  private static final Pattern HOST_AND_PORT =
-      Pattern.compile("([a-z0-9](?:[a-z0-9.-]*[a-z0-9])?|\\[[0-9a-f:]+])(?::(\\d{1,5}))?");
 
   private static final Pattern CONTAINER = Pattern.compile("\\$?[a-z0-9][a-z0-9-]*");
   private static final String CHOICES = "Use file, wasb[s], abfs[s], abs, adls, https or s3.";
@@ -129,14 +128,22 @@ final class LocationParser {
           aws.group(2) + region + aws.group(4),
           aws.group(1) == null ? path : Keys.join(aws.group(1), path));
     }
-    Matcher host = HOST_AND_PORT.matcher(authority);
     // A bare word is a bucket, as other tools write it, far more often than a host.
-    if (!host.matches() || !(authority.contains(".") || authority.contains(":"))) {
+    if (!isHostAndPort(authority) || !(authority.contains(".") || authority.contains(":"))) {
       throw invalid(
           "of S3 begins with a host, as in s3://s3.eu-west-1.amazonaws.com/bucket or"
               + " s3://host:port/bucket. Keys go in a credential with IDENTITY = 'S3 Access Key'.");
     }
-    return new StoreLocation.S3("443".equals(host.group(2)) ? host.group(1) : authority, path);
+    return new StoreLocation.S3(authority.replaceFirst(":443$", ""), path);
+  }
+
+  private static boolean isHostAndPort(String authority) {
+    try {
+      URI url = new URI("https://" + authority);
+      return authority.equals(url.getHost() + (url.getPort() < 0 ? "" : ":" + url.getPort()));
+    } catch (URISyntaxException e) {
+      return false;
+    }
   }
 
   private static SluiceException invalid(String problem) {

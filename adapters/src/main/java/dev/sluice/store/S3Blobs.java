@@ -20,7 +20,6 @@ import software.amazon.awssdk.http.SdkHttpResponse;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.CommonPrefix;
 import software.amazon.awssdk.services.s3.model.CompletedPart;
-import software.amazon.awssdk.services.s3.model.EncodingType;
 import software.amazon.awssdk.services.s3.model.GetObjectResponse;
 import software.amazon.awssdk.services.s3.model.HeadObjectResponse;
 import software.amazon.awssdk.services.s3.model.ListObjectsV2Response;
@@ -71,7 +70,6 @@ final class S3Blobs implements BlobService {
                             .prefix(prefix.name())
                             .delimiter(recursive ? null : "/")
                             .maxKeys(Math.min(most, LARGEST_PAGE))
-                            .encodingType(EncodingType.URL)
                             .continuationToken(from)));
     if (Boolean.TRUE.equals(page.isTruncated()) && page.nextContinuationToken() == null) {
       throw new SluiceException(

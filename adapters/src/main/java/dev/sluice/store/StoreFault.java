@@ -26,7 +26,7 @@ final class StoreFault extends RuntimeException {
 
   /** S3 sends these with statuses that otherwise mean a lasting failure, or even success. */
   private static final Set<String> PASSING_CODES =
-      Set.of("RequestTimeout", "ConditionalRequestConflict", "InternalError", "SlowDown");
+      Set.of("RequestTimeout", "InternalError", "SlowDown");
 
   private static final int LONGEST_CODE = 60;
 

@@ -37,6 +37,7 @@ class StoreLocationTest {
     "https://files.example/raw, --endpoint",
     "file://data/sales, absolute",
     "file:///data/%2e%2e/sales, ..",
+    "s3://a..b/key, begins with a host",
     "s3://bucket/key, begins with a host",
     "s3://id:hush@minio.example/bucket, S3 Access Key",
     "/data, prefix://path"

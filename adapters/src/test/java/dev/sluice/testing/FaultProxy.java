@@ -3,6 +3,7 @@ package dev.sluice.testing;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.BufferedInputStream;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -106,17 +107,16 @@ public final class FaultProxy implements AutoCloseable {
   private void serve(Socket client) {
     try (client) {
       InputStream bytes = new BufferedInputStream(client.getInputStream());
-      String head = readHead(bytes);
+      String head = readThrough(END_OF_HEAD, bytes);
       if (EXPECT.matcher(head).find()) {
         client.getOutputStream().write("HTTP/1.1 100 Continue\r\n\r\n".getBytes(ISO_8859_1));
       }
-      Matcher length = LENGTH.matcher(head);
-      byte[] body = bytes.readNBytes(length.find() ? Integer.parseInt(length.group(1)) : 0);
+      String body = readBody(head, bytes);
       requests.add(head);
       String request =
           head.replaceAll("(?im)^(?:Expect|Connection|Upgrade):.*\r\n", "")
                   .replaceFirst("\r\n", "\r\nConnection: close\r\n")
-              + new String(body, ISO_8859_1);
+              + body;
       Behaviour behaviour = cued.poll();
       String answer = (behaviour == null ? otherwise : behaviour).answer(request, this::forward);
       client.getOutputStream().write(answer.getBytes(ISO_8859_1));
@@ -125,22 +125,33 @@ public final class FaultProxy implements AutoCloseable {
     }
   }
 
-  private static String readHead(InputStream bytes) throws IOException {
-    StringBuilder head = new StringBuilder();
-    while (head.indexOf(END_OF_HEAD, head.length() - END_OF_HEAD.length()) < 0) {
+  private static String readThrough(String end, InputStream bytes) throws IOException {
+    StringBuilder text = new StringBuilder();
+    while (text.indexOf(end, text.length() - end.length()) < 0) {
       int next = bytes.read();
       if (next < 0) {
-        throw new IOException("No request");
+        throw new EOFException();
       }
-      head.append((char) next);
+      text.append((char) next);
     }
-    return head.toString();
+    return text.toString();
+  }
+
+  /** SeaweedFS does not always close a connection when asked, so its end tells nothing. */
+  private static String readBody(String head, InputStream bytes) throws IOException {
+    Matcher length = LENGTH.matcher(head);
+    if (length.find()) {
+      return new String(bytes.readNBytes(Integer.parseInt(length.group(1))), ISO_8859_1);
+    }
+    return head.contains(": chunked\r\n") ? readThrough("0" + END_OF_HEAD, bytes) : "";
   }
 
   private String forward(String request) {
     try (Socket server = new Socket(store.getHost(), store.getPort())) {
       server.getOutputStream().write(request.getBytes(ISO_8859_1));
-      return new String(server.getInputStream().readAllBytes(), ISO_8859_1);
+      InputStream bytes = new BufferedInputStream(server.getInputStream());
+      String head = readThrough(END_OF_HEAD, bytes);
+      return request.startsWith("HEAD") ? head : head + readBody(head, bytes);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -89,6 +89,8 @@ public final class SeaweedFs implements AutoCloseable {
     }
     ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile());
     builder.environment().clear();
+    // By default it makes seven volumes for a bucket, which is slow.
+    builder.environment().put("WEED_MASTER_VOLUME_GROWTH_COPY_1", "1");
     process =
         builder.redirectErrorStream(true).redirectOutput(folder.resolve("log").toFile()).start();
     Runtime.getRuntime().addShutdownHook(new Thread(process::destroyForcibly));
