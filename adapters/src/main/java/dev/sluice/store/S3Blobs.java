@@ -50,6 +50,9 @@ final class S3Blobs implements BlobService {
   public Blob head(Address blob) {
     HeadObjectResponse found =
         call(() -> client.headObject(head -> head.bucket(blob.container()).key(blob.name())));
+    if (found.eTag() == null) {
+      throw new StoreFault(found.sdkHttpResponse().statusCode(), "without an ETag", null);
+    }
     return new Blob(
         blob.name(),
         found.contentLength(),

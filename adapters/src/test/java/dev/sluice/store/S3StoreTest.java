@@ -14,8 +14,11 @@ import java.util.Map;
 import java.util.UUID;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+/** Long because SeaweedFS holds back writes while it warms up. */
+@Tag("long")
 class S3StoreTest extends RemoteStoreContract {
   private static SeaweedFs s3;
 
@@ -24,6 +27,7 @@ class S3StoreTest extends RemoteStoreContract {
   @BeforeAll
   static void start() throws IOException {
     s3 = SeaweedFs.start();
+    s3.upload(SeaweedFs.PUBLIC_BUCKET, "a", "open");
   }
 
   @AfterAll
@@ -59,7 +63,7 @@ class S3StoreTest extends RemoteStoreContract {
   }
 
   @Override
-  void write(String path, String text) {
+  void write(String path, String text) throws IOException {
     s3.upload(BUCKET, folder + "/" + path, text);
   }
 
@@ -69,11 +73,19 @@ class S3StoreTest extends RemoteStoreContract {
   }
 
   @Test
-  void folderMarkersAreNotFiles() {
+  void folderMarkersAreNotFiles() throws IOException {
     write("a", "x");
     write("slash/", "");
     write("hadoop_$folder$", "");
     assertThat(list(EVERYTHING)).containsExactly("a");
+  }
+
+  @Test
+  void aPublicBucketIsReadWithoutASignature() throws IOException {
+    ObjectStore store = open(null);
+    ObjectStore.Entry file = store.list(SeaweedFs.PUBLIC_BUCKET, EVERYTHING).orElseThrow().get(0);
+    assertThat(new EntryStream(store, file)).hasContent("open");
+    assertThat(proxy.requests).hasSize(2).noneMatch(request -> request.contains("Authorization"));
   }
 
   @Test
@@ -95,6 +107,8 @@ class S3StoreTest extends RemoteStoreContract {
     assertFails(ErrorCode.SOURCE_UNAVAILABLE, () -> read(file, 3, 4), "another range");
     proxy.next(FaultProxy.reply(206, "abcd", "ETag: \"new\"", "Content-Range: bytes 3-6/10"));
     assertFails(ErrorCode.SOURCE_CHANGED, () -> read(file, 3, 4));
+    proxy.next(FaultProxy.reply(200, ""));
+    assertFails(ErrorCode.SOURCE_UNAVAILABLE, () -> find("a"), "without an ETag");
   }
 
   @Test

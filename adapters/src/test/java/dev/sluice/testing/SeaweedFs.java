@@ -24,7 +24,10 @@ import software.amazon.awssdk.profiles.ProfileFile;
 import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.s3.S3Client;
 
-/** An S3 server on free loopback ports, with two buckets. */
+/**
+ * An S3 server on free loopback ports, with two buckets. It takes one write at once, and holds back
+ * any further ones until it is 15 seconds old.
+ */
 public final class SeaweedFs implements AutoCloseable {
   /** The host for locations, which {@code --endpoint} leads to the server. */
   public static final String HOST = "s3.test:9000";
@@ -47,6 +50,7 @@ public final class SeaweedFs implements AutoCloseable {
       """;
 
   private final String secret = UUID.randomUUID().toString();
+  private final List<Path> socketFiles = new ArrayList<>();
   private final Path folder;
   private final Process process;
   private final URI endpoint;
@@ -82,6 +86,9 @@ public final class SeaweedFs implements AutoCloseable {
         free.add(socket);
         command.add("-" + part + "." + option + "=" + socket.getLocalPort());
       }
+      // No option moves these.
+      int grpcPort = free.get(free.size() - 1).getLocalPort();
+      socketFiles.add(Path.of("/tmp/seaweedfs-" + part + "-grpc-" + grpcPort + ".sock"));
     }
     endpoint = URI.create("http://" + LOOPBACK + ":" + free.get(0).getLocalPort());
     for (ServerSocket socket : free) {
@@ -117,7 +124,6 @@ public final class SeaweedFs implements AutoCloseable {
     SeaweedFs server = new SeaweedFs(Prerequisites.program("weed"));
     server.awaitSuccess(() -> server.client.createBucket(create -> create.bucket(BUCKET)));
     server.client.createBucket(create -> create.bucket(PUBLIC_BUCKET));
-    server.awaitSuccess(() -> server.upload(BUCKET, "_started", "x"));
     return server;
   }
 
@@ -129,7 +135,7 @@ public final class SeaweedFs implements AutoCloseable {
       } catch (SdkException e) {
         if (tries == START_TRIES || !process.isAlive()) {
           throw new IOException(
-              "SeaweedFS did not start:\n" + Files.readString(folder.resolve("log")), e);
+              "SeaweedFS is not ready:\n" + Files.readString(folder.resolve("log")), e);
         }
         Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(50));
       }
@@ -145,8 +151,9 @@ public final class SeaweedFs implements AutoCloseable {
     return secret;
   }
 
-  public void upload(String bucket, String key, String text) {
-    client.putObject(put -> put.bucket(bucket).key(key), RequestBody.fromString(text));
+  public void upload(String bucket, String key, String text) throws IOException {
+    awaitSuccess(
+        () -> client.putObject(put -> put.bucket(bucket).key(key), RequestBody.fromString(text)));
   }
 
   public void delete(String bucket, String key) {
@@ -157,6 +164,9 @@ public final class SeaweedFs implements AutoCloseable {
   public void close() throws IOException {
     client.close();
     process.destroyForcibly().onExit().join();
+    for (Path file : socketFiles) {
+      Files.deleteIfExists(file);
+    }
     MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
   }
 }

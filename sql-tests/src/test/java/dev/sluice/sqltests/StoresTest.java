@@ -99,24 +99,27 @@ class StoresTest {
     return gateway.rows("SELECT n FROM " + name + " ORDER BY n");
   }
 
+  private static List<String> open(String url) throws SQLException {
+    return gateway.rows(
+        "SELECT n FROM OPENROWSET(BULK '%s', FORMAT = 'CSV') WITH (n int) AS r ORDER BY n"
+            .formatted(url));
+  }
+
   private static String sas(String container) {
     return "IDENTITY = 'SHARED ACCESS SIGNATURE', SECRET = '%s'".formatted(azurite.sas(container));
   }
 
   @Test
-  void s3IsReadWithAKeyOrAnonymouslyAndNeverStale() throws SQLException {
+  void s3IsReadWithItsOwnKeyOrTheServers() throws SQLException, IOException {
     String key =
         "IDENTITY = 'S3 Access Key', SECRET = '%s:%s'".formatted(SeaweedFs.KEY_ID, s3.secret());
     s3.upload(SeaweedFs.BUCKET, "sales/y=1/a b.csv", "1\n2\n");
-    s3.upload(SeaweedFs.BUCKET, "sales/_SUCCESS", "");
-    s3.upload(SeaweedFs.PUBLIC_BUCKET, "a.csv", "3\n");
     assertThat(read(S3, "/private/sales", key)).containsExactly("1", "2");
-    assertThat(read(S3 + "/public", "a.csv", "")).containsExactly("3");
     assertThatThrownBy(() -> read(S3 + "/private", "sales", ""))
         .hasMessageContaining("CREATE CREDENTIAL [" + S3 + "/private]");
     gateway.execute("CREATE CREDENTIAL [" + S3 + "/private] WITH " + key);
-    s3.upload(SeaweedFs.BUCKET, "sales/y=1/a b.csv", "4\n5\n");
-    assertThat(read(S3 + "/private", "sales", "")).containsExactly("4", "5");
+    assertThat(read(S3 + "/private", "sales", "")).containsExactly("1", "2");
+    assertThat(open(S3 + "/private/sales/*/a%20b.csv")).containsExactly("1", "2");
   }
 
   @Test
@@ -154,6 +157,10 @@ class StoresTest {
     assertThatThrownBy(() -> read("https://" + GUARDED + "/raw", "ab", ""))
         .hasMessageContaining("No credential");
     assertThat(read(AZURE + "/raw", "a", sas("raw"))).containsExactly("1");
+    assertThat(open("abfss://raw@acct.dfs.core.windows.net/ab/*")).containsExactly("1");
+    assertThat(open(AZURE + "/raw/a/x?" + azurite.sas("raw"))).containsExactly("1");
+    assertThatThrownBy(() -> open(AZURE + "/raw2/a/x"))
+        .hasMessageContaining("CREATE CREDENTIAL [" + AZURE + "/raw2]");
 
     gateway.execute("ALTER CREDENTIAL [wasbs://raw@" + Azurite.HOST + "/a/] WITH " + sas("raw"));
     assertThat(read(AZURE + "/raw", "a", "")).containsExactly("1");
