@@ -53,11 +53,9 @@ final class LocationParser {
             ? ""
             : BlobService.Address.of(whole.path()).container();
     String path = Keys.normalize(whole.path().substring(root.length()));
-    boolean rootInPath = !root.isEmpty() && whole.path().equals(path(url));
     return new StoreUrl(
         whole.at(root),
         url.group().endsWith("/") && !path.isEmpty() ? path + "/" : path,
-        url.group(1) + "://" + url.group(2) + "/" + (rootInPath ? root + "/" : ""),
         signature);
   }
 

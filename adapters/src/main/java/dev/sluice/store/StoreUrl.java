@@ -7,11 +7,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param root the container or bucket, or the root of the file system
  * @param path under the root, decoded, with its wildcards and any closing slash
- * @param writtenRoot the root as the URL spells it, ending in a slash
  * @param signature the SAS token that was the URL's query
  */
-public record StoreUrl(
-    StoreLocation root, String path, String writtenRoot, @Nullable StoreCredential signature) {
+public record StoreUrl(StoreLocation root, String path, @Nullable StoreCredential signature) {
   /** Validates the URL without contacting it. Errors quote no part that could hold a secret. */
   public static StoreUrl parse(String url) {
     return LocationParser.split(url);

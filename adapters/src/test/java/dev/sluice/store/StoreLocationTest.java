@@ -95,7 +95,7 @@ class StoreLocationTest {
   })
   void aUrlSplitsAtItsContainer(String root, String written, String path) {
     assertThat(StoreUrl.parse(root + written))
-        .isEqualTo(new StoreUrl(StoreLocation.parse(root), path, root, null));
+        .isEqualTo(new StoreUrl(StoreLocation.parse(root), path, null));
   }
 
   @Test

@@ -28,8 +28,10 @@ final class ServerCredentials {
   }
 
   static List<ServerCredential> all(Catalog catalog) {
-    int master = catalog.findDatabase(Database.MASTER).orElseThrow().id();
-    return catalog.dependents(ServerCredential.class, master);
+    return catalog
+        .findDatabase(Database.MASTER)
+        .map(master -> catalog.dependents(ServerCredential.class, master.id()))
+        .orElse(List.of());
   }
 
   /** The credential for just that place, in whichever spelling. */

@@ -126,19 +126,37 @@ class StoredFormatTest {
         Instant.parse("2024-03-01T11:30:00.123456Z"));
   }
 
-  @Test
-  void readsVersion1() throws IOException {
-    try (InputStream sample = getClass().getResourceAsStream("format-1.jsonl")) {
-      assertThat(new String(sample.readAllBytes(), UTF_8).lines().map(s -> ObjectReader.read(0, s)))
-          .containsExactlyElementsOf(OBJECTS);
+  private static List<CatalogObject> sample(String name) throws IOException {
+    try (InputStream lines = StoredFormatTest.class.getResourceAsStream(name)) {
+      return new String(lines.readAllBytes(), UTF_8)
+          .lines()
+          .map(s -> ObjectReader.read(0, s))
+          .toList();
     }
-    assertThat(OBJECTS.stream().map(StoredKind::of)).contains(StoredKind.values());
   }
 
   @Test
-  void readsWhatItWrites() {
-    assertThat(OBJECTS.stream().map(object -> ObjectReader.read(0, ObjectWriter.write(object))))
-        .containsExactlyElementsOf(OBJECTS);
+  void readsVersion1() throws IOException {
+    assertThat(sample("format-1.jsonl")).isEqualTo(OBJECTS);
+  }
+
+  @Test
+  void readsAServerCredentialOfVersion2() throws IOException {
+    assertThat(sample("format-2.jsonl"))
+        .contains(
+            new ServerCredential(
+                header(40, 1, "https://acct.blob.core.windows.net/raw"),
+                "SHARED ACCESS SIGNATURE",
+                new Ciphertext("FFFF")));
+  }
+
+  @Test
+  void readsWhatItWrites() throws IOException {
+    List<CatalogObject> all =
+        Stream.concat(OBJECTS.stream(), sample("format-2.jsonl").stream()).toList();
+    assertThat(all.stream().map(StoredKind::of)).contains(StoredKind.values());
+    assertThat(all.stream().map(object -> ObjectReader.read(0, ObjectWriter.write(object))))
+        .containsExactlyElementsOf(all);
   }
 
   @Test
