@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param hadoop whether the source is TYPE = HADOOP
  * @param columns empty only when they are yet to be inferred
  * @param origins one for each column
+ * @param rejectFolder null if rejected rows are not written
  */
 public record FileTable(
     String name,
@@ -32,12 +33,39 @@ public record FileTable(
     FileEncoding format,
     List<Column> columns,
     List<ColumnOrigin> origins,
-    RejectPolicy rejects) {
+    RejectPolicy rejects,
+    @Nullable RejectFolder rejectFolder) {
   public FileTable {
     locations = List.copyOf(locations);
     columns = List.copyOf(columns);
     origins = List.copyOf(origins);
     checkArgument(!locations.isEmpty() && origins.size() == columns.size());
+  }
+
+  /** A table whose rejected rows are not written. */
+  public FileTable(
+      String name,
+      StoreLocation root,
+      @Nullable StoreCredential credential,
+      List<String> locations,
+      boolean recursive,
+      boolean hadoop,
+      FileEncoding format,
+      List<Column> columns,
+      List<ColumnOrigin> origins,
+      RejectPolicy rejects) {
+    this(
+        name,
+        root,
+        credential,
+        locations,
+        recursive,
+        hadoop,
+        format,
+        columns,
+        origins,
+        rejects,
+        null);
   }
 
   /** A table as CREATE EXTERNAL TABLE declares one. */
@@ -65,7 +93,17 @@ public record FileTable(
 
   public FileTable withFormat(FileEncoding newFormat) {
     return new FileTable(
-        name, root, credential, locations, recursive, hadoop, newFormat, columns, origins, rejects);
+        name,
+        root,
+        credential,
+        locations,
+        recursive,
+        hadoop,
+        newFormat,
+        columns,
+        origins,
+        rejects,
+        rejectFolder);
   }
 
   public FileTable withColumns(List<Column> implied) {
@@ -83,6 +121,38 @@ public record FileTable(
         format,
         newColumns,
         newOrigins,
-        rejects);
+        rejects,
+        rejectFolder);
+  }
+
+  public FileTable withRejectFolder(@Nullable RejectFolder folder) {
+    return new FileTable(
+        name,
+        root,
+        credential,
+        locations,
+        recursive,
+        hadoop,
+        format,
+        columns,
+        origins,
+        rejects,
+        folder);
+  }
+
+  /** Read as on a Hadoop source: by position, and rejecting rows of the wrong width. */
+  public FileTable asHadoop() {
+    return new FileTable(
+        name,
+        root,
+        credential,
+        locations,
+        recursive,
+        true,
+        format,
+        columns,
+        origins,
+        rejects,
+        rejectFolder);
   }
 }

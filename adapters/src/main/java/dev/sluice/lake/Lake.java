@@ -17,6 +17,8 @@ import dev.sluice.store.Stores;
 import dev.sluice.store.WritableStore;
 import dev.sluice.type.Column;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -76,6 +78,13 @@ public final class Lake implements AutoCloseable {
   /** The keys of the table's key=value folders, in types that keep each value as it is spelt. */
   public List<Column> partitionKeys(FileTable table, Listings listings, ScanContext context) {
     return PartitionKeys.of(snapshot(table, Condition.always(), listings, context));
+  }
+
+  /** By column index, the values that a folder's own key=value names give to any file in it. */
+  public Map<Integer, Optional<Object>> valuesOfFolder(
+      FileTable table, String folder, ScanContext context) {
+    return new Partitions(table, open(table.root(), table.credential(), context), context)
+        .parse(folder);
   }
 
   /** The columns of all a Parquet table's files. Partition keys are not among them. */

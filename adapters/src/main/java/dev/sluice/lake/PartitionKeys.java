@@ -26,7 +26,7 @@ final class PartitionKeys {
         String name =
             spellings.computeIfAbsent(key.getKey().toLowerCase(Locale.ROOT), first -> key.getKey());
         Set<String> seen = values.computeIfAbsent(name, first -> new HashSet<>());
-        key.getValue().ifPresent(seen::add);
+        key.getValue().filter(text -> !text.isEmpty()).ifPresent(seen::add);
       }
     }
     return values.entrySet().stream()

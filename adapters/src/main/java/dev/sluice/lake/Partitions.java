@@ -67,8 +67,9 @@ final class Partitions {
         keys.add(
             Map.entry(
                 Keys.unescape(name.substring(0, equals)),
-                Optional.of(Keys.unescape(name.substring(equals + 1)))
-                    .filter(text -> !text.isEmpty() && !text.equals(NULL_VALUE))));
+                Optional.of(name.substring(equals + 1))
+                    .filter(text -> !text.equals(NULL_VALUE))
+                    .map(Keys::unescape)));
       }
     }
     return keys;
@@ -138,13 +139,16 @@ final class Partitions {
     return key.substring(key.lastIndexOf('/') + 1);
   }
 
-  private Map<Integer, Optional<Object>> parse(String folder) {
+  Map<Integer, Optional<Object>> parse(String folder) {
     Map<Integer, Optional<Object>> values = new HashMap<>();
     for (Map.Entry<String, Optional<String>> key : keysIn(table, folder)) {
       Integer index = columnsByName.get(key.getKey().toLowerCase(Locale.ROOT));
       if (index != null) {
         Column column = table.columns().get(index);
-        Optional<Object> value = key.getValue().map(text -> convert(text, column, folder));
+        Optional<Object> value =
+            key.getValue()
+                .filter(text -> !text.isEmpty() || column.type().kind().isText())
+                .map(text -> convert(text, column, folder));
         Optional<Object> outer = values.put(index, value);
         if (outer != null && !outer.map(Point::of).equals(value.map(Point::of))) {
           throw new SluiceException(

@@ -41,7 +41,7 @@ public final class Keys {
     return key.substring(key.lastIndexOf('/') + 1);
   }
 
-  static String parent(String key) {
+  public static String parent(String key) {
     return key.substring(0, Math.max(0, key.lastIndexOf('/')));
   }
 

@@ -27,7 +27,8 @@ final class LocalUpload implements WritableStore.Staged {
   LocalUpload(Path target, Path content, Function<IOException, SluiceException> failure) {
     this.target = target;
     this.folder = requireNonNull(target.getParent());
-    this.hidden = folder.resolve(".sluice-upload-" + UUID.randomUUID());
+    this.hidden =
+        folder.resolve(".sluice-upload-" + UUID.randomUUID() + "-" + target.getFileName());
     this.failure = failure;
     try {
       Files.createDirectories(folder);

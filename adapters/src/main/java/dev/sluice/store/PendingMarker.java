@@ -33,6 +33,11 @@ final class PendingMarker {
     return String.format(Locale.ROOT, "part-%05d-%s", number, id);
   }
 
+  /** The publication that a file belongs to, be it committed or a local upload. */
+  static Optional<String> idOf(String key) {
+    return FILE.matcher(Keys.name(key)).results().map(name -> name.group(1)).findFirst();
+  }
+
   static String text(String id) {
     return "An export is unfinished. Delete the files named part-*-%s.* before this one.\n"
         .formatted(id);

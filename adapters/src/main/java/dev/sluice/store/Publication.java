@@ -1,5 +1,7 @@
 package dev.sluice.store;
 
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.Multimap;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
 import java.io.IOException;
@@ -29,6 +31,10 @@ public final class Publication implements AutoCloseable {
   private final WritableStore.Staged spareMarker;
   private final Map<String, WritableStore.Staged> files = new LinkedHashMap<>();
   private final List<String> committed = new ArrayList<>();
+
+  /** The files of other publications that the latest listing passed, by their id. */
+  private final Multimap<String, String> strays = ArrayListMultimap.create();
+
   private boolean published;
   private boolean withdrawn;
 
@@ -126,9 +132,32 @@ public final class Publication implements AutoCloseable {
       withdraw();
     }
     spareMarker.discard();
+    if (!withdrawn) {
+      deleteUnfinished();
+    }
+  }
+
+  /**
+   * Other publications to this folder were killed, or have now lost. Other engines would take their
+   * files for more rows. Their markers stay, since a loser may still be committing.
+   */
+  private void deleteUnfinished() {
+    try {
+      for (String other : strays.keySet()) {
+        if (store.find(PendingMarker.key(folder, other)).isPresent()) {
+          strays.get(other).forEach(store::delete);
+        }
+      }
+    } catch (SluiceException e) {
+      LOG.warn(
+          "Could not delete an unfinished export in {}: {}",
+          store.describe(folder),
+          e.getMessage());
+    }
   }
 
   private void requireNoOtherData() {
+    strays.clear();
     ObjectStore.Selector others =
         new ObjectStore.Selector() {
           @Override
@@ -138,6 +167,9 @@ public final class Publication implements AutoCloseable {
 
           @Override
           public boolean takes(String file) {
+            PendingMarker.idOf(file)
+                .filter(other -> !other.equals(id))
+                .ifPresent(other -> strays.put(other, Keys.join(folder, file)));
             return !isHidden(file) && !files.containsKey(Keys.join(folder, file));
           }
         };

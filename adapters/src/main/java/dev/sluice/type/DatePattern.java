@@ -45,7 +45,7 @@ public final class DatePattern {
     if (written.length() > LONGEST_PATTERN) {
       throw invalid("it is longer than " + LONGEST_PATTERN + " characters");
     }
-    List<String> tokens = TOKEN.matcher(written).results().map(token -> token.group()).toList();
+    List<String> tokens = tokens();
     StringBuilder regex = new StringBuilder();
     boolean timeIsOptional = false;
     for (int i = 0; i < tokens.size(); i++) {
@@ -68,6 +68,13 @@ public final class DatePattern {
   /** Whether it only orders the numbers of a date, and leaves other spellings to CAST. */
   public boolean isOrder() {
     return isOrder;
+  }
+
+  /** None for an order such as dmy. */
+  List<String> tokens() {
+    return isOrder
+        ? List.of()
+        : TOKEN.matcher(written).results().map(token -> token.group()).toList();
   }
 
   /** Like {@link TextConverter#convert}, for a date or time type. */
@@ -172,10 +179,13 @@ public final class DatePattern {
       return "(?:" + Pattern.quote(token.replace("f", "")) + group("fraction", "\\d{1,9}") + ")?";
     }
     if (token.matches("'.*'|\\\\.|[TZ\\P{Alpha}]")) {
-      String literal = token.length() == 1 ? token : token.replaceAll("^['\\\\]|'$", "");
-      return Pattern.quote(Ascii.toUpperCase(literal));
+      return Pattern.quote(Ascii.toUpperCase(literal(token)));
     }
     throw invalid(TextConverter.quote(token.strip()) + " has no meaning");
+  }
+
+  static String literal(String token) {
+    return token.length() == 1 ? token : token.replaceAll("^['\\\\]|'$", "");
   }
 
   private String group(String name, String regex) {

@@ -162,7 +162,7 @@ abstract class ObjectStoreContract {
       assertThat(dataUnder(root() + "/y=1")).containsExactly(key);
     }
     delete(".sluice-pending-" + id);
-    assertThat(list(EVERYTHING)).hasSize(2).contains(file);
+    assertThat(list(EVERYTHING)).hasSize(1).doesNotContain(file);
   }
 
   private List<String> dataUnder(String folder) {

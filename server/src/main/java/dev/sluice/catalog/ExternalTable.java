@@ -25,6 +25,9 @@ public record ExternalTable(
     Keys keys)
     implements Relation {
 
+  /** One of the {@code options}. */
+  public static final String REJECTED_ROW_LOCATION = "REJECTED_ROW_LOCATION";
+
   /** Stored among the options, where no statement can set it. */
   private static final String INFERRED = "INFERRED_COLUMNS";
 

@@ -96,7 +96,7 @@ record BulkPaths(StoreLocation root, List<String> locations, StoreCredentials.Ch
     if (!each.stream()
         .allMatch(other -> other.root.equals(first.root) && other.access.equals(first.access))) {
       throw invalid(
-          "The paths of one OPENROWSET must share a container and a credential. Join several with UNION ALL.");
+          "The paths of one OPENROWSET or COPY must share a container and a credential. Use one for each.");
     }
     return new BulkPaths(
         first.root, each.stream().flatMap(one -> one.locations.stream()).toList(), first.access);

@@ -15,6 +15,7 @@ import dev.sluice.format.text.OptionSyntax;
 import dev.sluice.format.text.TextFormat;
 import dev.sluice.lake.FileTable;
 import dev.sluice.lake.Listings;
+import dev.sluice.lake.RejectFolder;
 import dev.sluice.sql.ast.ColumnDefinition;
 import dev.sluice.sql.ast.Definition;
 import dev.sluice.sql.ast.ObjectKind;
@@ -34,6 +35,7 @@ final class ExternalTableDefinitions {
   private static final String REJECT_VALUE = "REJECT_VALUE";
   private static final String REJECT_SAMPLE = "REJECT_SAMPLE_VALUE";
   private static final String TABLE_OPTIONS = "TABLE_OPTIONS";
+  private static final String REJECT_FOLDER = ExternalTable.REJECTED_ROW_LOCATION;
   private static final List<String> OPTIONS =
       List.of(
           LOCATION,
@@ -42,6 +44,7 @@ final class ExternalTableDefinitions {
           REJECT_TYPE,
           REJECT_VALUE,
           REJECT_SAMPLE,
+          REJECT_FOLDER,
           TABLE_OPTIONS,
           DeltaOptions.VERSION,
           DeltaOptions.TIMESTAMP);
@@ -51,13 +54,12 @@ final class ExternalTableDefinitions {
           REJECT_TYPE,
           REJECT_VALUE,
           REJECT_SAMPLE,
+          REJECT_FOLDER,
           TABLE_OPTIONS,
           DeltaOptions.VERSION,
           DeltaOptions.TIMESTAMP);
   private static final Map<String, String> UNSUPPORTED =
-      Map.of(
-          "REJECTED_ROW_LOCATION", "Leave it out: a warning gives the number of rejected rows.",
-          "MAX_STALENESS", "Leave it out: every query reads the current files.");
+      Map.of("MAX_STALENESS", "Leave it out: every query reads the current files.");
 
   private final ExternalTables tables;
 
@@ -120,7 +122,8 @@ final class ExternalTableDefinitions {
     if (DeltaOptions.NAMES.stream().anyMatch(options::has)) {
       DeltaOptions.NAMES.forEach(kept::remove);
     }
-    return options.recorded(options.recorded(kept, DeltaOptions.NAMES), List.of(TABLE_OPTIONS));
+    return options.recorded(
+        options.recorded(kept, DeltaOptions.NAMES), List.of(TABLE_OPTIONS, REJECT_FOLDER));
   }
 
   private static boolean isInDatabase(ExternalTable table, DefinitionContext context) {
@@ -177,6 +180,9 @@ final class ExternalTableDefinitions {
       DeltaOptions.refuse(options);
     }
     checkTableOptions(options);
+    options
+        .string(REJECT_FOLDER)
+        .ifPresent(path -> options.checking(REJECT_FOLDER, () -> RejectFolder.relativeKey(path)));
 
     // A name that is taken is refused before the source is contacted.
     edit.put(table);

@@ -23,6 +23,7 @@ import dev.sluice.lake.FileTable;
 import dev.sluice.lake.InferredText;
 import dev.sluice.lake.Lake;
 import dev.sluice.lake.Listings;
+import dev.sluice.lake.RejectFolder;
 import dev.sluice.scan.ScanContext;
 import dev.sluice.security.Keyring;
 import dev.sluice.security.OpenKeys;
@@ -30,6 +31,7 @@ import dev.sluice.sql.algebra.NamedTable;
 import dev.sluice.store.StoreLocation;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Translates the catalog's external tables into what the adapters read. Thread-safe. */
 public final class ExternalTables {
@@ -65,15 +67,30 @@ public final class ExternalTables {
     StoreLocation root = StoreLocation.parse(source.location());
     FileEncoding encoding = encoding(table, catalog);
     return new FileTable(
-        catalog.schemaOf(table).name() + "." + table.name(),
-        root,
-        credentials.forSource(source, table.location(), catalog, session).credential(),
-        table.location(),
-        // A log names its columns, so they never bind by position.
-        source.type() == DataSource.Type.HADOOP && !(encoding instanceof FileEncoding.Delta),
-        encoding,
-        table.columns(),
-        rejectPolicy(table.rejects()));
+            catalog.schemaOf(table).name() + "." + table.name(),
+            root,
+            credentials.forSource(source, table.location(), catalog, session).credential(),
+            table.location(),
+            // A log names its columns, so they never bind by position.
+            source.type() == DataSource.Type.HADOOP && !(encoding instanceof FileEncoding.Delta),
+            encoding,
+            table.columns(),
+            rejectPolicy(table.rejects()))
+        .withRejectFolder(rejectFolder(table, source, catalog, session));
+  }
+
+  private @Nullable RejectFolder rejectFolder(
+      ExternalTable table, DataSource source, Catalog catalog, OpenKeys session) {
+    String path = table.options().get(ExternalTable.REJECTED_ROW_LOCATION);
+    return path == null
+        ? null
+        : RejectFolder.under(
+            StoreLocation.parse(source.location()),
+            path,
+            credentials.forSource(source, path, catalog, session).credential(),
+            source.type() == DataSource.Type.HADOOP
+                ? RejectFolder.Style.HADOOP
+                : RejectFolder.Style.SERVERLESS);
   }
 
   /** The database that the table is in, with its login decrypted. Empty for a table of files. */

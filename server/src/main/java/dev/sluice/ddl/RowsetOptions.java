@@ -17,12 +17,18 @@ import java.util.stream.Stream;
 /** The options of one OPENROWSET. */
 final class RowsetOptions {
   static final String DATA_SOURCE = "DATA_SOURCE";
+  static final String ERROR_SOURCE = "ERRORFILE_DATA_SOURCE";
+  private static final String ERROR_LOCATION = "ERRORFILE_LOCATION";
+  private static final String ERROR_FILE = "ERRORFILE";
   private static final String FORMAT = "FORMAT";
   private static final String MAX_ERRORS = "MAXERRORS";
   private static final String READ_OPTIONS = "ROWSET_OPTIONS";
   private static final List<String> TEXT = OptionSyntax.OPENROWSET.optionNames();
   private static final List<String> KNOWN =
-      Stream.of(List.of(DATA_SOURCE, FORMAT, MAX_ERRORS), TEXT, DeltaOptions.NAMES)
+      Stream.of(
+              List.of(DATA_SOURCE, FORMAT, MAX_ERRORS, ERROR_SOURCE, ERROR_LOCATION, ERROR_FILE),
+              TEXT,
+              DeltaOptions.NAMES)
           .flatMap(List::stream)
           .toList();
   private static final String WHOLE_FILE =
@@ -45,6 +51,26 @@ final class RowsetOptions {
 
   Optional<String> dataSource() {
     return options.string(DATA_SOURCE);
+  }
+
+  Optional<String> errorSource() {
+    return options.string(ERROR_SOURCE);
+  }
+
+  /** Synapse and SQL Server each have a name for the folder of rejected rows. */
+  Optional<String> errorLocation() {
+    if (options.has(ERROR_FILE) && options.has(ERROR_LOCATION)) {
+      throw options.error(ERROR_FILE, "ERRORFILE and ERRORFILE_LOCATION mean the same. Keep one.");
+    }
+    String name = options.has(ERROR_FILE) ? ERROR_FILE : ERROR_LOCATION;
+    Optional<String> path = options.string(name);
+    if (path.isEmpty() && options.has(ERROR_SOURCE)) {
+      throw options.error(ERROR_SOURCE, "ERRORFILE_DATA_SOURCE needs an ERRORFILE_LOCATION.");
+    }
+    if (path.filter(BulkPaths::isSigned).isPresent()) {
+      throw options.error(name, name + " cannot hold a SAS token. Put the token in a credential.");
+    }
+    return path;
   }
 
   Optional<FormatName> format() {

@@ -11,6 +11,7 @@ import dev.sluice.lake.FileTable;
 import dev.sluice.lake.FormatName;
 import dev.sluice.lake.Lake;
 import dev.sluice.lake.Listings;
+import dev.sluice.lake.RejectFolder;
 import dev.sluice.scan.ScanContext;
 import dev.sluice.security.OpenKeys;
 import dev.sluice.sql.algebra.NamedTable;
@@ -20,6 +21,7 @@ import dev.sluice.type.Column;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Turns each OPENROWSET of one statement into a table of files. */
 public final class Rowsets implements FileSources {
@@ -64,11 +66,11 @@ public final class Rowsets implements FileSources {
     RowsetOptions options = new RowsetOptions(rowset.options());
     Database database = catalog.get(Database.class, scope.databaseId());
     DataSource source =
-        options.dataSource().map(name -> source(name, options, database, catalog)).orElse(null);
-    BulkPaths paths =
-        source == null
-            ? BulkPaths.of(rowset.paths(), tables.credentials(), catalog)
-            : BulkPaths.under(source, rowset.paths(), tables.credentials(), catalog, keys);
+        options
+            .dataSource()
+            .map(name -> source(RowsetOptions.DATA_SOURCE, name, options, database, catalog))
+            .orElse(null);
+    BulkPaths paths = paths(source, rowset.paths(), catalog);
     FileTable table =
         new FileTable(
             "OPENROWSET",
@@ -80,7 +82,8 @@ public final class Rowsets implements FileSources {
             new FileEncoding.Parquet(),
             List.of(),
             List.of(),
-            options.rejects());
+            options.rejects(),
+            rejectFolder(options, source, database, catalog));
     Optional<FormatName> stated = options.format();
     FormatName format = stated.orElseGet(() -> lake.detectFormat(table, listings, context));
     return new NamedTable.Files(
@@ -92,6 +95,31 @@ public final class Rowsets implements FileSources {
   @Override
   public List<Column> partitionKeys(NamedTable.Content leaf, Catalog catalog) {
     return keysOf(tables.fileTable(leaf, catalog, keys));
+  }
+
+  private @Nullable RejectFolder rejectFolder(
+      RowsetOptions options, @Nullable DataSource own, Database database, Catalog catalog) {
+    List<String> path = options.errorLocation().stream().toList();
+    if (path.isEmpty()) {
+      return null;
+    }
+    DataSource source =
+        options
+            .errorSource()
+            .map(name -> source(RowsetOptions.ERROR_SOURCE, name, options, database, catalog))
+            .orElse(own);
+    BulkPaths place = paths(source, path, catalog);
+    return RejectFolder.under(
+        place.root(),
+        place.locations().get(0),
+        place.access().credential(),
+        RejectFolder.Style.SERVERLESS);
+  }
+
+  private BulkPaths paths(@Nullable DataSource source, List<String> paths, Catalog catalog) {
+    return source == null
+        ? BulkPaths.of(paths, tables.credentials(), catalog)
+        : BulkPaths.under(source, paths, tables.credentials(), catalog, keys);
   }
 
   private FileTable complete(FileTable bare, OpenRowset rowset, boolean detect, Database database) {
@@ -129,16 +157,16 @@ public final class Rowsets implements FileSources {
   }
 
   private static DataSource source(
-      String name, RowsetOptions options, Database database, Catalog catalog) {
+      String option, String name, RowsetOptions options, Database database, Catalog catalog) {
     return catalog
         .find(DataSource.class, database.id(), name)
         .orElseThrow(
             () ->
                 options.place(
-                    RowsetOptions.DATA_SOURCE,
+                    option,
                     new SluiceException(
                         ErrorCode.OBJECT_NOT_FOUND,
-                        "DATA_SOURCE names no external data source of database %s. sys.external_data_sources lists them."
-                            .formatted(database.name()))));
+                        "%s names no external data source of database %s. sys.external_data_sources lists them."
+                            .formatted(option, database.name()))));
   }
 }

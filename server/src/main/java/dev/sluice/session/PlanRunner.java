@@ -53,6 +53,7 @@ final class PlanRunner implements Evaluator {
   private final StatementRun run;
   private final Catalog catalog;
   private final QueryHints hints;
+  private final RejectOutputs rejects;
   private final Pins pins;
   private final Placement placement;
   private @Nullable Transaction transaction;
@@ -65,10 +66,13 @@ final class PlanRunner implements Evaluator {
     this.run = run;
     this.catalog = catalog;
     this.hints = hints;
+    rejects = new RejectOutputs(services, run);
+    run.onEnd(rejects::close);
     pins =
         new Pins(
             leaf -> services.externalTables().fileTable(leaf, catalog, state.openKeys()),
-            (table, need) -> services.lake().pin(table, need, run.listings(), run),
+            (table, need) ->
+                services.lake().pin(table, need, run.listings(), rejects.contextFor(table)),
             this);
     placement =
         new Placement(
@@ -111,7 +115,7 @@ final class PlanRunner implements Evaluator {
   RowReader start(RelNode optimized) {
     RelNode placed = placement.place(optimized);
     run.record().compiled();
-    RowReader rows = open(placed, pins::finish);
+    RowReader rows = open(placed, this::finish);
     run.onEnd(rows::close);
     return rows;
   }
@@ -124,7 +128,7 @@ final class PlanRunner implements Evaluator {
     return writer.write(
         connection -> {
           RowWriter.Outcome outcome = run.inEngine(connection, () -> writer.apply(placed));
-          pins.finish();
+          finish();
           return outcome;
         });
   }
@@ -136,6 +140,11 @@ final class PlanRunner implements Evaluator {
           writer.verify(place(violations));
           return violations;
         });
+  }
+
+  private void finish() {
+    pins.finish();
+    rejects.publish();
   }
 
   private List<TableChange.Violation> place(List<TableChange.Violation> violations) {

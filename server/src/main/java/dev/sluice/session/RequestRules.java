@@ -4,6 +4,7 @@ import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
 import dev.sluice.sql.ast.Alteration;
 import dev.sluice.sql.ast.Control;
+import dev.sluice.sql.ast.CopyInto;
 import dev.sluice.sql.ast.Definition;
 import dev.sluice.sql.ast.ParsedStatement;
 import dev.sluice.sql.ast.Script;
@@ -40,12 +41,15 @@ final class RequestRules {
     }
     return statement instanceof Definition
         || ChangeBinder.takes(statement)
+        || statement instanceof CopyInto
+        || statement instanceof Statement.Export
         || statement instanceof Statement.CreateTableAs;
   }
 
   private static boolean couldApplyTwice(Statement statement) {
     // A swap of two names that runs twice swaps them back.
     return ChangeBinder.takes(statement)
+        || statement instanceof CopyInto
         || statement instanceof Definition.Rename
         || (statement instanceof Definition.AlterTable alter
             && (alter.alteration() instanceof Alteration.Truncate

@@ -187,7 +187,7 @@ final class StatementRun implements ScanContext {
 
   @Override
   public void reject(RejectedRow row) {
-    record.addRejectedRows(1);
+    record.reject(row);
   }
 
   @Override

@@ -15,6 +15,7 @@ import dev.sluice.script.Context;
 import dev.sluice.security.OpenKeys;
 import dev.sluice.sql.algebra.Plans;
 import dev.sluice.sql.ast.Control;
+import dev.sluice.sql.ast.CopyInto;
 import dev.sluice.sql.ast.Definition;
 import dev.sluice.sql.ast.Option;
 import dev.sluice.sql.ast.Statement;
@@ -85,6 +86,11 @@ final class StatementRunner {
       state.control(command);
       return new Result.Count(0);
     }
+    if (statement instanceof Statement.Export export) {
+      return new Result.Count(
+          new Exports(services, state, run, this::binder, this::planRunner)
+              .run(export, Defining::new));
+    }
     return new Result.Count(inTransaction(transaction -> change(statement, transaction)));
   }
 
@@ -119,6 +125,10 @@ final class StatementRunner {
     }
     if (statement instanceof Statement.CreateTableAs create) {
       return writes.createTableAs(create, Defining::new);
+    }
+    if (statement instanceof CopyInto copy) {
+      return new Loads(services, run, this::binder)
+          .run(copy, transaction, writes, context.settings(), Defining::new);
     }
     Runnable define =
         () ->

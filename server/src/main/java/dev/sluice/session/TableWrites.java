@@ -11,6 +11,7 @@ import dev.sluice.sql.ast.Alteration;
 import dev.sluice.sql.ast.Constraint;
 import dev.sluice.sql.ast.Definition;
 import dev.sluice.sql.ast.Identifier;
+import dev.sluice.sql.ast.Modification;
 import dev.sluice.sql.ast.ObjectName;
 import dev.sluice.sql.ast.Option;
 import dev.sluice.sql.ast.Statement;
@@ -49,11 +50,21 @@ final class TableWrites {
 
   /** INSERT, UPDATE, DELETE or MERGE. */
   long change(Statement statement, Settings settings) {
+    return change(
+        statement, binder -> binder.bind(statement), ChangeBinder.hints(statement), settings);
+  }
+
+  /** The statement is bound again if the catalog moves on while it waits for its table. */
+  long change(
+      Statement statement,
+      Function<ChangeBinder, TableChange> bind,
+      List<Option> hints,
+      Settings settings) {
     TableChange change;
     do {
-      change = binder().bind(statement);
+      change = bind.apply(binder());
     } while (!transaction.claim(change.table(), access(statement, change), run::checkCancelled));
-    RowWriter.Outcome outcome = runner(ChangeBinder.hints(statement)).write(transaction, change);
+    RowWriter.Outcome outcome = runner(hints).write(transaction, change);
     if (outcome.identity() != null) {
       state.identities().inserted(outcome.identity());
       settings.insertedIdentity(outcome.identity());
@@ -120,7 +131,7 @@ final class TableWrites {
 
   /** Even a MERGE that only inserts must see the rows of the one before it. */
   private static Access access(Statement statement, TableChange change) {
-    return statement instanceof Statement.Insert && change.table().rules().enforcedKeys().isEmpty()
+    return !(statement instanceof Modification) && change.table().rules().enforcedKeys().isEmpty()
         ? Access.APPEND
         : Access.MODIFY;
   }

@@ -52,7 +52,10 @@ final class ExternalViews {
         .column("reject_type", text(20), table -> table.rejects().type())
         .column("reject_value", FLOAT, table -> table.rejects().value())
         .nullable("reject_sample_value", INT, table -> sampleRows(table.rejects()))
-        .nulls(text(4000), "rejected_row_location")
+        .nullable(
+            "rejected_row_location",
+            text(4000),
+            table -> table.options().get(ExternalTable.REJECTED_ROW_LOCATION))
         .nullable("table_options", text(4000), table -> table.options().get("TABLE_OPTIONS"));
   }
 

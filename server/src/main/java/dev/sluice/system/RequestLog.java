@@ -11,6 +11,7 @@ public final class RequestLog {
 
   private final Clock clock;
   private final Set<RequestRecord> records = new LinkedHashSet<>();
+  private final RejectedRowLog rejectedRows = new RejectedRowLog();
   private long lastNumber;
 
   public RequestLog(Clock clock) {
@@ -34,9 +35,14 @@ public final class RequestLog {
     }
     lastNumber++;
     RequestRecord request =
-        new RequestRecord("QID" + lastNumber, sessionId, user, databaseId, command, clock);
+        new RequestRecord(
+            "QID" + lastNumber, sessionId, user, databaseId, command, clock, rejectedRows);
     records.add(request);
     return request;
+  }
+
+  RejectedRowLog rejectedRows() {
+    return rejectedRows;
   }
 
   /** Oldest first. */

@@ -1,6 +1,7 @@
 package dev.sluice.system;
 
 import dev.sluice.error.ErrorCode;
+import dev.sluice.scan.RejectedRow;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -18,6 +19,7 @@ public final class RequestRecord {
   private final int databaseId;
   private final String command;
   private final Clock clock;
+  private final RejectedRowLog rejectLog;
   private final Instant submitted;
   private final AtomicLong bytesFetched = new AtomicLong();
   private final AtomicLong sourceRows = new AtomicLong();
@@ -39,7 +41,14 @@ public final class RequestRecord {
       long elapsedMillis) {}
 
   RequestRecord(
-      String id, String sessionId, String user, int databaseId, String command, Clock clock) {
+      String id,
+      String sessionId,
+      String user,
+      int databaseId,
+      String command,
+      Clock clock,
+      RejectedRowLog rejectLog) {
+    this.rejectLog = rejectLog;
     this.id = id;
     this.sessionId = sessionId;
     this.user = user;
@@ -71,8 +80,10 @@ public final class RequestRecord {
     sourceRows.addAndGet(rows);
   }
 
-  public void addRejectedRows(long rows) {
-    rejectedRows.addAndGet(rows);
+  public void reject(RejectedRow row) {
+    if (rejectedRows.incrementAndGet() <= RejectedRowLog.MOST_PER_REQUEST) {
+      rejectLog.add(this, row);
+    }
   }
 
   public long bytesFetched() {
@@ -133,11 +144,11 @@ public final class RequestRecord {
     return command;
   }
 
-  Instant submitted() {
+  public Instant submitted() {
     return submitted;
   }
 
-  private static String cut(String text, int length) {
+  static String cut(String text, int length) {
     if (text.length() <= length) {
       return text;
     }

@@ -11,7 +11,7 @@ public final class SystemViews {
               ObjectViews.all(),
               ExternalViews.all(),
               ProcedureViews.all(),
-              List.of(RequestView.declare()),
+              List.of(RequestView.declare(), RejectedRowLog.declare()),
               StatisticsViews.all(),
               InformationSchema.all(),
               KeyViews.all(),

@@ -15,6 +15,7 @@ import dev.sluice.catalog.MasterKey;
 import dev.sluice.catalog.Schema;
 import dev.sluice.catalog.View;
 import dev.sluice.error.ErrorCode;
+import dev.sluice.scan.RejectedRow;
 import dev.sluice.type.Collation;
 import dev.sluice.type.Column;
 import dev.sluice.type.DataType;
@@ -215,7 +216,9 @@ class SystemViewsTest {
     request.label("nightly");
     request.addBytesFetched(5);
     request.addBytesFetched(7);
-    request.addRejectedRows(2);
+    RejectedRow rejected = new RejectedRow("t", "f", 1, null, null, "bad", "");
+    request.reject(rejected);
+    request.reject(rejected);
     String columns = "request_id status error_id label bytes_fetched rejected_rows engine";
     assertThat(select(columns, "sys", "dm_pdw_exec_requests"))
         .containsExactly("QID1 Running null nightly 12 2 local");

@@ -209,7 +209,11 @@ public final class ColumnBinder {
       case REAL, FLOAT -> target.isFloating();
       case DATE, DATETIME2 -> target.isTemporal() && target != TypeKind.TIME;
       case BINARY, VARBINARY -> target.isBinary() || target.isText();
-      case VARCHAR -> target.isText() || target.isBinary() || target == TypeKind.UNIQUEIDENTIFIER;
+      case VARCHAR ->
+          target.isText()
+              || target.isBinary()
+              || target == TypeKind.UNIQUEIDENTIFIER
+              || target == TypeKind.DATETIMEOFFSET;
       case UNIQUEIDENTIFIER -> target == TypeKind.UNIQUEIDENTIFIER || target.isText();
       default -> target == stored.kind();
     };

@@ -12,6 +12,8 @@ public sealed interface Statement
         Modification,
         Statement.SetIdentityInsert,
         Statement.CreateTableAs,
+        Statement.Export,
+        CopyInto,
         Statement.Explain,
         Statement.Use,
         Statement.TransactionControl {
@@ -31,6 +33,15 @@ public sealed interface Statement
 
   /** CREATE TABLE AS SELECT, and SELECT INTO. */
   record CreateTableAs(
+      ObjectName table,
+      List<Identifier> columns,
+      List<Option> options,
+      SqlNode query,
+      List<Option> hints)
+      implements Statement {}
+
+  /** CREATE EXTERNAL TABLE AS SELECT. */
+  record Export(
       ObjectName table,
       List<Identifier> columns,
       List<Option> options,

@@ -4,6 +4,7 @@ import dev.sluice.catalog.LocalTable;
 import dev.sluice.catalog.TableRules;
 import dev.sluice.sql.algebra.Plans;
 import dev.sluice.sql.algebra.TableChange;
+import dev.sluice.sql.ast.CopyInto;
 import dev.sluice.sql.ast.Modification;
 import dev.sluice.sql.ast.ObjectName;
 import dev.sluice.sql.ast.Option;
@@ -13,6 +14,7 @@ import dev.sluice.sql.expr.Rex;
 import dev.sluice.type.Column;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexNode;
@@ -54,6 +56,12 @@ public final class ChangeBinder {
     return statement instanceof Modification.Merge merge
         ? new MergeBinder(merge, inside, identityInsert).bind()
         : new UpdateBinder((Modification.Searched) statement, inside).bind();
+  }
+
+  /** COPY INTO. The function gives the files for the columns that are loaded. */
+  public TableChange load(
+      CopyInto copy, boolean loadsIdentity, Function<List<Column>, LoadedFiles> source) {
+    return CopyBinder.bind(copy, loadsIdentity, source, environment);
   }
 
   public LocalTable table(ObjectName name) {

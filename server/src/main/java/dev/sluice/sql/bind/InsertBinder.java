@@ -79,6 +79,10 @@ final class InsertBinder {
     return new InsertBinder(table, targets, environment);
   }
 
+  List<Column> targets() {
+    return targets;
+  }
+
   boolean generatesIdentity() {
     return table.columns().stream().anyMatch(this::isGenerated);
   }

@@ -12,6 +12,8 @@ public final class WindowFunctions {
   public static final AggregateOperator ROW_NUMBER =
       new AggregateOperator("ROW_NUMBER", "row_number");
   public static final AggregateOperator RANK = new AggregateOperator("RANK", "rank");
+  public static final AggregateOperator PERCENT_RANK =
+      new AggregateOperator("PERCENT_RANK", "percent_rank");
 
   private WindowFunctions() {}
 
@@ -23,10 +25,7 @@ public final class WindowFunctions {
             new AggregateOperator("DENSE_RANK", "dense_rank"),
             "The rank, without gaps.",
             DataType.BIGINT),
-        ranking(
-            new AggregateOperator("PERCENT_RANK", "percent_rank"),
-            "The rank, from 0 to 1.",
-            DataType.FLOAT),
+        ranking(PERCENT_RANK, "The rank, from 0 to 1.", DataType.FLOAT),
         ranking(
             new AggregateOperator("CUME_DIST", "cume_dist"),
             "The share of rows up to this one.",

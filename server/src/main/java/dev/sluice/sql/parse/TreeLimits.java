@@ -34,6 +34,8 @@ final class TreeLimits {
       modification.nodes().forEach(this::check);
     } else if (statement instanceof Statement.CreateTableAs create) {
       check(create.query());
+    } else if (statement instanceof Statement.Export export) {
+      check(export.query());
     } else if (statement instanceof Definition.DefineView view) {
       check(view.query());
     } else if (statement instanceof Statement.Explain explain) {
