@@ -19,6 +19,7 @@ import dev.sluice.lake.RejectFolder;
 import dev.sluice.sql.ast.ColumnDefinition;
 import dev.sluice.sql.ast.Definition;
 import dev.sluice.sql.ast.ObjectKind;
+import dev.sluice.store.Keys;
 import dev.sluice.type.Column;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -180,6 +181,7 @@ final class ExternalTableDefinitions {
       DeltaOptions.refuse(options);
     }
     checkTableOptions(options);
+    options.checking(LOCATION, () -> Keys.normalize(table.location()));
     options
         .string(REJECT_FOLDER)
         .ifPresent(path -> options.checking(REJECT_FOLDER, () -> RejectFolder.relativeKey(path)));

@@ -190,6 +190,21 @@ class StoresTest {
   }
 
   @Test
+  void aServerCredentialServesExportsAndCopy() throws SQLException {
+    azurite.container("out");
+    gateway.execute(
+        """
+        CREATE CREDENTIAL [%1$s/out] WITH IDENTITY = 'key', SECRET = '%2$s';
+        CREATE EXTERNAL DATA SOURCE exports WITH (LOCATION = '%1$s/out');
+        CREATE EXTERNAL TABLE exported WITH (LOCATION = 'e', DATA_SOURCE = exports, FILE_FORMAT = text)
+          AS SELECT 8 AS n;
+        CREATE TABLE copied (n int);
+        COPY INTO copied FROM 'abfss://out@acct.dfs.core.windows.net/e/'"""
+            .formatted(AZURE, azurite.key()));
+    assertThat(gateway.rows("SELECT n FROM copied")).containsExactly("8");
+  }
+
+  @Test
   void mistakesInAServerCredentialAreNamed() throws SQLException {
     String key = " WITH IDENTITY = 'key', SECRET = 'hush'";
     gateway.execute("CREATE CREDENTIAL [" + AZURE + "/twice]" + key);
