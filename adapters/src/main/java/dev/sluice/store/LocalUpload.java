@@ -27,8 +27,9 @@ final class LocalUpload implements WritableStore.Staged {
   LocalUpload(Path target, Path content, Function<IOException, SluiceException> failure) {
     this.target = target;
     this.folder = requireNonNull(target.getParent());
+    // With the target's extension last, other programs' *.csv would match it.
     this.hidden =
-        folder.resolve(".sluice-upload-" + UUID.randomUUID() + "-" + target.getFileName());
+        folder.resolve(".sluice-upload-" + UUID.randomUUID() + "-" + target.getFileName() + ".tmp");
     this.failure = failure;
     try {
       Files.createDirectories(folder);
