@@ -109,8 +109,9 @@ final class FileChooser {
   }
 
   private List<RowGroups.Kept> rowGroups(BoundFile file, Set<Integer> positions) {
-    // The engine gets the whole of a file at hand, and passes over row groups by itself.
-    if (file.file().isAtHand() && (files.files().size() == 1 || !need.condition().canPrune())) {
+    // Given a whole file, the engine passes over row groups by itself.
+    if (file.file().isReadWhole(positions)
+        && (files.files().size() == 1 || !need.condition().canPrune())) {
       long rows = file.file().footer().rows();
       boolean allMatch = need.condition().surelyHolds(Facts.of(file.constants()));
       return rows == 0 ? List.of() : List.of(new RowGroups.Kept(0, rows, allMatch));

@@ -6,8 +6,8 @@ import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
 import dev.sluice.format.parquet.Extent;
 import dev.sluice.format.parquet.Footer;
+import dev.sluice.format.parquet.Hindrances;
 import dev.sluice.format.parquet.ParquetCache;
-import dev.sluice.format.parquet.ParquetColumn;
 import dev.sluice.format.parquet.ParquetFile;
 import dev.sluice.format.parquet.ParquetSchema;
 import dev.sluice.format.parquet.RowScan;
@@ -20,7 +20,7 @@ import dev.sluice.store.LocalStore;
 import dev.sluice.store.Parallel;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collection;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -45,7 +45,8 @@ final class ParquetSnapshot implements PinnedParquet {
           footer().schema(),
           extent.map(held -> held.columns().asList()),
           Map.copyOf(Maps.transformValues(choice.stored(), StoredColumn::position)),
-          choice.deleted().length > 0);
+          choice.deleted().length > 0,
+          needsRowReader(choice, extent));
     }
 
     long[] deleted() {
@@ -60,7 +61,8 @@ final class ParquetSnapshot implements PinnedParquet {
       ParquetSchema schema,
       Optional<List<Integer>> sliced,
       Map<Integer, Integer> positions,
-      boolean hasDeleted) {}
+      boolean hasDeleted,
+      boolean byRows) {}
 
   private final ParquetFiles files;
   private final ParquetCache footers;
@@ -84,15 +86,8 @@ final class ParquetSnapshot implements PinnedParquet {
     List<FileChooser.Choice> chosen =
         new FileChooser(files, binder, footers, need, context).choose();
     List<Local> fetched =
-        files.store() instanceof LocalStore local
-            ? chosen.stream()
-                .map(
-                    file ->
-                        new Local(
-                            file,
-                            local.resolve(file.bound().file().entry().key()),
-                            Optional.empty()))
-                .toList()
+        files.store() instanceof LocalStore
+            ? chosen.stream().map(this::fetch).toList()
             : Parallel.map(chosen, context, this::fetch);
     fetched.forEach(file -> names.put(file.path(), file.footer().file()));
     return fetched.stream()
@@ -105,11 +100,12 @@ final class ParquetSnapshot implements PinnedParquet {
 
   private Local fetch(FileChooser.Choice choice) {
     ParquetFile file = choice.bound().file();
+    if (file.store() instanceof LocalStore local && file.isReadWhole(choice.extent().columns())) {
+      return new Local(choice, local.resolve(file.entry().key()), Optional.empty());
+    }
     // The row reader, unlike the engine, refuses a row group that was cut short.
     long lastRows =
-        needsRowReader(file.footer().schema(), choice.extent().columns(), choice.stored())
-            ? Need.ALL_ROWS
-            : choice.lastRows();
+        needsRowReader(choice, Optional.of(choice.extent())) ? Need.ALL_ROWS : choice.lastRows();
     Slices.Slice slice = new Slices(file, cache, context).get(choice.extent(), lastRows);
     return new Local(choice, hold(slice.lease()), slice.extent());
   }
@@ -133,7 +129,7 @@ final class ParquetSnapshot implements PinnedParquet {
                     Maps.filterKeys(file.choice().bound().constants(), need.columns()::contains))
             .toList(),
         kind.hasDeleted() ? new DeletedRows(members.stream().map(Local::deleted).toList()) : null,
-        needsRowReader(kind.schema(), held, stored)
+        kind.byRows()
             ? new RowScan(
                 members.stream()
                     .map(file -> new RowScan.Source(file.path(), file.footer()))
@@ -143,10 +139,12 @@ final class ParquetSnapshot implements PinnedParquet {
             : null);
   }
 
-  private static boolean needsRowReader(
-      ParquetSchema schema, Collection<Integer> held, Map<Integer, StoredColumn> stored) {
-    return held.stream().map(schema.columns()::get).anyMatch(ParquetColumn::defeatsEngine)
-        || stored.values().stream().anyMatch(column -> column.renaming() != null);
+  private static boolean needsRowReader(FileChooser.Choice choice, Optional<Extent> slice) {
+    Hindrances hindrances = choice.bound().file().footer().hindrances();
+    return hindrances.refused().stream()
+            .anyMatch(column -> slice.isEmpty() || slice.get().columns().contains(column))
+        || !Collections.disjoint(hindrances.undecodable(), choice.extent().columns())
+        || choice.stored().values().stream().anyMatch(column -> column.renaming() != null);
   }
 
   private synchronized Path hold(FileCache.Lease lease) {

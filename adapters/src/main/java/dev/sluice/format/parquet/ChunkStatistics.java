@@ -48,23 +48,33 @@ final class ChunkStatistics {
     boolean current = statistics.isSetMin_value() && statistics.isSetMax_value();
     byte[] min = current ? statistics.getMin_value() : statistics.getMin();
     byte[] max = current ? statistics.getMax_value() : statistics.getMax();
-    return min == null || max == null || !isOrdered(file, stored, current)
+    return min == null || max == null || !isOrdered(file, stored.column(), statistics)
         ? ValueSet.ALL.withNull(hasNull)
         : between(min, max, stored, declared).withNull(hasNull);
   }
 
-  /** Old statistics compare everything as signed, which suits only signed numbers. */
-  private static boolean isOrdered(FileMetaData file, StoredColumn stored, boolean current) {
-    SchemaElement element = stored.column().element();
-    if (!BYTES.contains(element.getType()) && !ParquetTypes.isUnsigned(element)) {
-      return true;
+  private static boolean isOrdered(FileMetaData file, ParquetColumn leaf, Statistics statistics) {
+    int index = leaf.firstLeaf();
+    return isSigned(leaf)
+        || (!misleads(file, leaf, statistics)
+            && index < file.getColumn_ordersSize()
+            && file.getColumn_orders().get(index).isSetTYPE_ORDER());
+  }
+
+  /** Whether bounds were found by a wrong order. Old writers compared everything as signed. */
+  static boolean misleads(FileMetaData file, ParquetColumn leaf, @Nullable Statistics statistics) {
+    if (statistics == null || isSigned(leaf)) {
+      return false;
     }
-    int leaf = stored.column().firstLeaf();
-    return current
-        && leaf < file.getColumn_ordersSize()
-        && file.getColumn_orders().get(leaf).isSetTYPE_ORDER()
-        && !(stored.type().kind() == TypeKind.DECIMAL
-            && MISORDERS_DECIMALS.matcher(String.valueOf(file.getCreated_by())).lookingAt());
+    if (!statistics.isSetMin_value() || !statistics.isSetMax_value()) {
+      return !Arrays.equals(statistics.getMin(), statistics.getMax());
+    }
+    return MISORDERS_DECIMALS.matcher(String.valueOf(file.getCreated_by())).lookingAt()
+        && ParquetTypes.ofValues(leaf.element()).kind() == TypeKind.DECIMAL;
+  }
+
+  private static boolean isSigned(ParquetColumn leaf) {
+    return !BYTES.contains(leaf.element().getType()) && !ParquetTypes.isUnsigned(leaf.element());
   }
 
   private static ValueSet between(byte[] min, byte[] max, StoredColumn stored, DataType declared) {

@@ -3,6 +3,7 @@ package dev.sluice.format.parquet;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import com.google.common.primitives.Bytes;
+import com.google.common.primitives.Longs;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
 import java.io.ByteArrayInputStream;
@@ -18,8 +19,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A Parquet file's footer. Its row groups are kept as they were stored, which is compact. */
 public final class Footer {
-  /** A file of at most this size is fetched whole, since its footer's first read would be. */
-  static final int FIRST_READ = 16 << 10;
+  /** The first read is a guess at the footer's length: a sixteenth of the file, within bounds. */
+  private static final int SHORTEST_GUESS = 4 << 10;
+
+  private static final int LONGEST_GUESS = 16 << 10;
 
   private static final int LARGEST_MEGABYTES = 64;
   private static final int MAGIC_BYTES = 4;
@@ -31,6 +34,7 @@ public final class Footer {
   private final String writer;
   private final ParquetSchema schema;
   private final long rows;
+  private final Hindrances hindrances;
   private final byte[] stored;
 
   /** Reads a file's bytes. */
@@ -38,17 +42,29 @@ public final class Footer {
     byte[] read(long offset, int length);
   }
 
-  private Footer(String file, String writer, ParquetSchema schema, long rows, byte[] stored) {
-    this.writer = writer;
+  private Footer(String file, FileMetaData metadata, ParquetSchema schema, byte[] stored) {
     this.file = file;
+    this.writer = String.valueOf(metadata.getCreated_by());
     this.schema = schema;
-    this.rows = rows;
     this.stored = stored;
+    long leaves = schema.columns().stream().flatMap(ParquetColumn::leafFields).count();
+    for (RowGroup group : metadata.getRow_groups()) {
+      if (group.getNum_rows() < 0 || group.getColumnsSize() != leaves) {
+        throw damaged(file, null);
+      }
+    }
+    // Some writers leave the file's own count at 0.
+    rows =
+        metadata.getRow_groups().stream()
+            .mapToLong(RowGroup::getNum_rows)
+            .reduce(0, Math::addExact);
+    hindrances = Hindrances.of(metadata, schema);
   }
 
   /** The function lets files of one schema share it. */
   static Footer read(String name, long size, Ranges bytes, UnaryOperator<ParquetSchema> share) {
-    int first = (int) Math.min(size, FIRST_READ);
+    int first =
+        (int) Math.min(size, Longs.constrainToRange(size / 16, SHORTEST_GUESS, LONGEST_GUESS));
     byte[] tail = bytes.read(size - first, first);
     int length = footerLength(tail, size, name);
     int missing = length + TRAILER_BYTES - first;
@@ -59,18 +75,8 @@ public final class Footer {
     byte[] stored = Arrays.copyOfRange(tail, end - length, end);
     try {
       FileMetaData metadata = parse(name, stored);
-      ParquetSchema schema = ParquetSchema.of(name, metadata.getSchema());
-      long leaves = schema.columns().stream().mapToLong(column -> column.leaves().count()).sum();
-      long rows = 0;
-      // Some writers leave the file's own count at 0.
-      for (RowGroup group : metadata.getRow_groups()) {
-        if (group.getNum_rows() < 0 || group.getColumnsSize() != leaves) {
-          throw damaged(name, null);
-        }
-        rows = Math.addExact(rows, group.getNum_rows());
-      }
       return new Footer(
-          name, String.valueOf(metadata.getCreated_by()), share.apply(schema), rows, stored);
+          name, metadata, share.apply(ParquetSchema.of(name, metadata.getSchema())), stored);
     } catch (SluiceException e) {
       throw e;
     } catch (RuntimeException e) {
@@ -94,6 +100,10 @@ public final class Footer {
   /** The program that wrote the file. */
   String writer() {
     return writer;
+  }
+
+  public Hindrances hindrances() {
+    return hindrances;
   }
 
   int storedBytes() {

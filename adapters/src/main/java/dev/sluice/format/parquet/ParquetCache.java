@@ -65,7 +65,7 @@ public final class ParquetCache {
     ObjectStore.Entry file = key.file();
     String name = store.describe(file.key());
     Footer footer;
-    if (store instanceof LocalStore || file.size() > Footer.FIRST_READ) {
+    if (store instanceof LocalStore || file.size() > ParquetFile.SMALL) {
       Footer.Ranges ranges = (offset, length) -> bytes(store, file, offset, length);
       footer = Footer.read(name, file.size(), ranges, schemas::intern);
     } else {

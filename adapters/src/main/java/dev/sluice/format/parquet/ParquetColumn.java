@@ -55,14 +55,6 @@ public record ParquetColumn(
             || (element.isSetLogicalType() && element.getLogicalType().isSetMAP()));
   }
 
-  /** The engine refuses a whole file that has a map without values. */
-  public boolean defeatsEngine() {
-    return tree()
-        .anyMatch(
-            field ->
-                field.isMap() && field.fields.stream().anyMatch(pair -> pair.fields.size() == 1));
-  }
-
   boolean isRepeated() {
     return element.getRepetition_type() == FieldRepetitionType.REPEATED;
   }
@@ -72,11 +64,14 @@ public record ParquetColumn(
     return Stream.concat(Stream.of(this), fields.stream().flatMap(ParquetColumn::tree));
   }
 
+  /** Those of its tree that have chunks. */
+  Stream<ParquetColumn> leafFields() {
+    return tree().filter(field -> field.fields.isEmpty() && field.element.isSetType());
+  }
+
   /** Its chunks' places among those of a row group. */
   IntStream leaves() {
-    return tree()
-        .filter(field -> field.fields.isEmpty() && field.element.isSetType())
-        .mapToInt(ParquetColumn::firstLeaf);
+    return leafFields().mapToInt(ParquetColumn::firstLeaf);
   }
 
   DataType requireType(String file) {

@@ -1,9 +1,11 @@
 package dev.sluice.format.parquet;
 
+import com.google.common.math.LongMath;
 import com.google.common.primitives.UnsignedLong;
 import dev.sluice.type.DataType;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.math.RoundingMode;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.LocalDate;
@@ -62,7 +64,8 @@ final class RowValues {
     return switch (ParquetTypes.fractionDigits(element)) {
       case 3 -> Duration.ofMillis(value);
       case 6 -> Duration.of(value, ChronoUnit.MICROS);
-      default -> Duration.ofNanos(value);
+      // The engine rounds too.
+      default -> Duration.of(LongMath.divide(value, 1000, RoundingMode.HALF_UP), ChronoUnit.MICROS);
     };
   }
 

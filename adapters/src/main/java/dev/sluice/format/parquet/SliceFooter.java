@@ -9,6 +9,8 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.parquet.bytes.BytesUtils;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
@@ -33,12 +35,17 @@ final class SliceFooter {
   private final ParquetFile file;
   private final FileMetaData source;
   private final SliceLayout layout;
+  private final Set<Integer> misleading;
   private final ByteArrayOutputStream bytes = new ByteArrayOutputStream();
 
   private SliceFooter(ParquetFile file, FileMetaData source, SliceLayout layout) {
     this.file = file;
     this.source = source;
     this.layout = layout;
+    this.misleading =
+        file.footer().hindrances().misleading().stream()
+            .flatMap(column -> file.footer().schema().columns().get(column).leaves().boxed())
+            .collect(Collectors.toSet());
   }
 
   /** The row groups get the counts of rows that the metadata has, which may have been lowered. */
@@ -129,7 +136,7 @@ final class SliceFooter {
     if (SliceLayout.hasDictionary(stored)) {
       moved.setDictionary_page_offset(piece.target());
     }
-    if (!hasUnknownOrder(chunk.leaf())) {
+    if (!hasUnknownOrder(chunk.leaf()) && !misleading.contains(chunk.leaf())) {
       moved.setStatistics(stored.getStatistics());
     }
     return new ColumnChunk(piece.target()).setMeta_data(moved);

@@ -55,7 +55,8 @@ public final class Slices {
 
   /** Of the last row group, no more than the first {@code lastRows} rows are wanted. */
   public Slice get(Extent wanted, long lastRows) {
-    if (file.isAtHand() || MISSTATES_LENGTHS.matcher(file.footer().writer()).lookingAt()) {
+    if (file.isReadWhole(wanted.columns())
+        || MISSTATES_LENGTHS.matcher(file.footer().writer()).lookingAt()) {
       return new Slice(cache.lease(file.store(), file.entry(), context), Optional.empty());
     }
     List<Cached> cached = cached();

@@ -42,6 +42,16 @@ final class LakeBenchmark implements Callable<Integer> {
   @Option(names = "--files", paramLabel = "DIR", description = "Where generated data is kept.")
   private Path cache = Path.of("conformance/target/tpch");
 
+  @Option(names = "--parts", split = ",", description = "Any of ${COMPLETION-CANDIDATES}.")
+  private List<Part> parts = List.of(Part.values());
+
+  /** The bytes that queries fetch, and the cost of many files on disk and in Azurite. */
+  enum Part {
+    BYTES,
+    LOCAL,
+    AZURITE
+  }
+
   /** One query on a gateway that has read nothing of its table. */
   private record Cost(
       List<String> rows, long fetched, Duration wall, Duration cpu, long peakKilobytes) {}
@@ -73,14 +83,18 @@ final class LakeBenchmark implements Callable<Integer> {
       Path warmUp = Files.createDirectories(setting.local().resolve("warm")).resolve("f");
       Files.write(warmUp, setting.smallFile(10));
       azurite.uploadFolder(CONTAINER, "", setting.local());
-      System.out.println(
-          "| Query | bytes_fetched | Compared with | Bytes | Ratio |\n|---|--:|---|--:|--:|");
-      lineItems(setting, files.file(TpchTable.LINE_ITEM));
-      days(setting);
+      if (parts.contains(Part.BYTES)) {
+        System.out.println(
+            "| Query | bytes_fetched | Compared with | Bytes | Ratio |\n|---|--:|---|--:|--:|");
+        lineItems(setting, files.file(TpchTable.LINE_ITEM));
+        days(setting);
+      }
       System.out.println(
           "\n| Store | Files | Wall s | Gateway CPU s | Added peak memory MB |\n|---|--:|--:|--:|--:|");
-      for (int count : counts) {
-        manyFiles(setting, count);
+      for (Part part : parts.stream().filter(each -> each != Part.BYTES).toList()) {
+        for (int count : counts) {
+          manyFiles(setting, part == Part.LOCAL, count);
+        }
       }
     } finally {
       MoreFiles.deleteRecursively(scratch, RecursiveDeleteOption.ALLOW_INSECURE);
@@ -146,35 +160,35 @@ final class LakeBenchmark implements Callable<Integer> {
   }
 
   /** Each file is a partition of its own. */
-  private static void manyFiles(Setting setting, int count) throws Exception {
+  private static void manyFiles(Setting setting, boolean local, int count) throws Exception {
     byte[] file = setting.smallFile(100);
     String table = "many" + count;
-    for (int part = 0; part < count; part++) {
-      Files.write(
-          Files.createDirectories(setting.local().resolve(table + "/part=" + part)).resolve("f"),
-          file);
+    List<String> folders =
+        IntStream.range(0, count).mapToObj(part -> table + "/part=" + part).toList();
+    if (local) {
+      for (String folder : folders) {
+        Files.write(Files.createDirectories(setting.local().resolve(folder)).resolve("f"), file);
+      }
+    } else {
+      folders.parallelStream()
+          .forEach(folder -> setting.azurite().upload(CONTAINER, folder + "/f", file));
     }
-    IntStream.range(0, count)
-        .parallel()
-        .forEach(part -> setting.azurite().upload(CONTAINER, table + "/part=" + part + "/f", file));
-    for (String source : List.of("disk", "blobs")) {
-      Cost cost =
-          cold(
-              setting,
-              source,
-              table,
-              "(n int, part int)",
-              "SELECT SUM(n), COUNT(DISTINCT part) FROM " + table);
-      check(cost, List.of(4950L * count + "|" + count));
-      System.out.printf(
-          Locale.ROOT,
-          "| %s | %,d | %.1f | %.1f | %d |%n",
-          source.equals("disk") ? "local" : "Azurite",
-          count,
-          cost.wall().toMillis() / 1e3,
-          cost.cpu().toMillis() / 1e3,
-          cost.peakKilobytes() / 1024);
-    }
+    Cost cost =
+        cold(
+            setting,
+            local ? "disk" : "blobs",
+            table,
+            "(n int, part int)",
+            "SELECT SUM(n), COUNT(DISTINCT part) FROM " + table);
+    check(cost, List.of(4950L * count + "|" + count));
+    System.out.printf(
+        Locale.ROOT,
+        "| %s | %,d | %.1f | %.1f | %d |%n",
+        local ? "local" : "Azurite",
+        count,
+        cost.wall().toMillis() / 1e3,
+        cost.cpu().toMillis() / 1e3,
+        cost.peakKilobytes() / 1024);
   }
 
   private static Cost cold(
