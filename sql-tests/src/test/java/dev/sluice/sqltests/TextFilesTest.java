@@ -182,6 +182,26 @@ class TextFilesTest {
   }
 
   @Test
+  void textOfEveryShortLengthEqualsTheSameTextInTheEngine() throws IOException {
+    String letters = "abcdefghijklmnopqrst";
+    String text =
+        IntStream.rangeClosed(0, letters.length())
+            .mapToObj(n -> n + ",\"" + letters.substring(0, n) + "\"\n")
+            .collect(Collectors.joining());
+    Path file = files.save("lengths.csv", (text + "0,").getBytes(UTF_8));
+    assertThat(
+            files
+                .query(
+"""
+SELECT COUNT(*), COUNT(s), SUM(IIF(s = LEFT('%s', n), 1, 0))
+FROM OPENROWSET(BULK 'file://%s', FORMAT = 'CSV', PARSER_VERSION = '2.0') WITH (n int, s varchar(20)) AS r
+"""
+                        .formatted(letters, file))
+                .rows())
+        .containsExactly("22, 21, 21");
+  }
+
+  @Test
   void aValueBeyondTheSampleIsNeverRoundedOrCut() throws IOException {
     String sample =
         "n,d,f,day,at\n" + "1,1.25,0.123456,2024-03-05,2024-03-05 10:00:00\n".repeat(12_000);

@@ -2,6 +2,7 @@ package dev.sluice.format.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.Ascii;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
 import dev.sluice.scan.ColumnVector;
@@ -12,10 +13,15 @@ import dev.sluice.type.DataType;
 import dev.sluice.type.TextConverter;
 import dev.sluice.type.TypeKind;
 import java.util.Arrays;
+import java.util.Map;
+import java.util.OptionalDouble;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one field of each row as one declared column. */
 public final class FieldReader {
+  private static final int MOST_KNOWN_DATES = 4096;
+
   private final Column column;
   private final DataType type;
   private final int index;
@@ -32,6 +38,9 @@ public final class FieldReader {
   private final int copiedLength;
 
   private final @Nullable Object whenEmpty;
+
+  /** Dates repeat, and matching a pattern is slow. The threads that read a file share this. */
+  private final Map<String, Object> knownDates = new ConcurrentHashMap<>();
 
   /**
    * A reader of a table's column.
@@ -115,22 +124,46 @@ public final class FieldReader {
       return setEmpty(vector, row);
     }
     String text = new String(bytes, start, end - start, UTF_8);
-    if (plain || type.kind().isNumeric()) {
-      byte[] spelled = (plain ? text : values.plainNumber(text).orElse("")).getBytes(UTF_8);
-      if (spelled.length > 0 && readFast(spelled, 0, spelled.length, vector, row)) {
-        return null;
-      }
+    if (readCommon(text, vector, row)) {
+      return null;
     }
     if (inferred && !values.holds(type, text)) {
       return "%s does not fit %s, the type that was inferred from a sample. Declare the columns, as in WITH (%s varchar(100), ...)."
           .formatted(TextConverter.quote(text), type, column.name());
     }
     try {
-      vector.set(row, values.convert(text, type));
+      Object value = values.convert(text, type);
+      if (type.kind().isTemporal() && knownDates.size() < MOST_KNOWN_DATES) {
+        knownDates.put(text, value);
+      }
+      vector.set(row, value);
       return null;
     } catch (SluiceException e) {
       return e.problem();
     }
+  }
+
+  /** Sets a value that is spelled in another common way, or returns false. */
+  private boolean readCommon(String text, ColumnVector vector, int row) {
+    Object known = type.kind().isTemporal() ? knownDates.get(text) : null;
+    if (known != null) {
+      vector.set(row, known);
+      return true;
+    }
+    String spelled =
+        plain ? text : type.kind().isNumeric() ? values.plainNumber(text).orElse("") : "";
+    if (type.kind() == TypeKind.FLOAT) {
+      OptionalDouble value = LongFloats.read(spelled, inferred);
+      value.ifPresent(number -> vector.setDouble(row, number));
+      return value.isPresent();
+    }
+    if (type.kind() == TypeKind.BIT
+        && (Ascii.equalsIgnoreCase(text, "true") || Ascii.equalsIgnoreCase(text, "false"))) {
+      vector.set(row, Boolean.valueOf(text));
+      return true;
+    }
+    byte[] bytes = spelled.getBytes(UTF_8);
+    return bytes.length > 0 && readFast(bytes, 0, bytes.length, vector, row);
   }
 
   private @Nullable String setEmpty(ColumnVector vector, int row) {

@@ -58,7 +58,7 @@ class FastValuesTest {
     DataType type = Tables.type(typeName);
     ColumnVector vector = new ColumnVector(type);
     Random random = new Random(1);
-    String alphabet = "00112345678999-.: T";
+    String alphabet = "00112345678999-.:/ T";
     int accepted = 0;
     for (int i = 0; i < 20_000; i++) {
       StringBuilder text = new StringBuilder(SEEDS.get(random.nextInt(SEEDS.size())));
@@ -67,8 +67,9 @@ class FastValuesTest {
         text.replace(
             at, at + random.nextInt(3), "" + alphabet.charAt(random.nextInt(alphabet.length())));
       }
-      byte[] bytes = text.toString().getBytes(UTF_8);
-      if (FastValues.read(bytes, 0, bytes.length, vector, 0)) {
+      // Digits are read a word at a time where the array goes on, and must not take what follows.
+      byte[] bytes = ("7" + text + "7".repeat(random.nextInt(10))).getBytes(UTF_8);
+      if (FastValues.read(bytes, 1, 1 + text.length(), vector, 0)) {
         accepted++;
         assertThat(vector.get(0))
             .as("%s", text)

@@ -10,12 +10,17 @@ import dev.sluice.scan.RowBatch;
 import dev.sluice.scan.RowReader;
 import dev.sluice.scan.Scan;
 import dev.sluice.testing.Tables;
+import dev.sluice.type.DataType;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.math.BigDecimal;
 import java.nio.charset.Charset;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -131,6 +136,29 @@ class TextOptionsTest {
                 .with("DATE_FORMAT", order)
                 .rows(text + "," + text + " 1:02 PM"))
         .containsExactly("2024-03-05/2024-03-05T13:02");
+  }
+
+  @Test
+  void longFloatsReadAsCastReadsThemAndAreExactOnlyWhereInferenceAgrees() {
+    Random random = new Random(5);
+    ValueReader values = new ValueReader(TextFormat.of(OptionSyntax.COPY, Map.of()));
+    int exact = 0;
+    for (int round = 0; round < 5000; round++) {
+      double number = random.nextGaussian() * Math.pow(10, random.nextInt(40) - 20);
+      String text =
+          String.format(
+              Locale.ROOT,
+              "%." + random.nextInt(19) + (random.nextBoolean() ? "e" : "f"),
+              new BigDecimal(number));
+      assertThat(LongFloats.read(text, false)).hasValue(Double.parseDouble(text));
+      if (LongFloats.read(text, true).isPresent()) {
+        exact++;
+        assertThat(values.holds(DataType.FLOAT, text)).as(text).isTrue();
+      }
+    }
+    assertThat(exact).isBetween(2000, 4800);
+    assertThat(List.of("", "-", "01.5", "1.", "1e5", "1e+", "1e+999", "1.5f", "NaN", "0x1p3"))
+        .allMatch(text -> LongFloats.read(text, false).isEmpty());
   }
 
   @Test
