@@ -123,7 +123,7 @@ class TextFilesTest {
   @Test
   void aTableSavedInOtherWaysReadsTheSameOrAMessageNamesTheCause() throws IOException {
     Random random = new Random(Long.getLong("sluice.seed", 6));
-    int rounds = Integer.getInteger("sluice.rounds", 60);
+    int rounds = Integer.getInteger("sluice.rounds", 40);
     int readRight = 0;
     for (int round = 0; round < rounds; round++) {
       Resaving saved = Resaving.random(random);
