@@ -165,6 +165,9 @@ public final class ExportFiles {
       file.rows().finish();
       file.bytes().close();
       open = null;
+      if (target.table().format() instanceof FileEncoding.Text text) {
+        TextOutput.checkStart(scratch, text.format());
+      }
       publication.add(file.folder(), extension(), scratch);
     }
   }

@@ -36,10 +36,12 @@ final class TextFields {
   private final String quote;
   private final String escape;
   private final String nullValue;
+  private final String nullField;
   private final Charset charset;
   private final boolean unicode;
   private final boolean keepsEmptyQuotes;
   private final boolean usesTypeDefault;
+  private final boolean trimsSpaces;
 
   TextFields(TextFormat format) {
     this.format = format;
@@ -52,6 +54,14 @@ final class TextFields {
     unicode = charset.name().contains("UTF");
     keepsEmptyQuotes = format.keepsEmptyQuotes() && !quote.isEmpty();
     usesTypeDefault = format.useTypeDefault();
+    trimsSpaces = format.trimsSpaces();
+    // An empty field is NULL too, and serves where the word for it would be cut or changed.
+    nullField =
+        fitsBare(nullValue)
+                && (escape.isEmpty() || !nullValue.contains(escape))
+                && isEncodable(nullValue)
+            ? nullValue
+            : "";
   }
 
   String rowTerminator() {
@@ -62,7 +72,17 @@ final class TextFields {
   Function<@Nullable Object, String> of(Column column) {
     Function<Object, String> spelling = spelling(column);
     boolean verbatim = Layout.of(column.type()) == Layout.BYTES;
-    return value -> value == null ? absent(column) : field(spelling.apply(value), verbatim, column);
+    return value -> {
+      if (value == null) {
+        return absent(column);
+      }
+      String text = spelling.apply(value);
+      // Quotes tell only text apart from the word for NULL.
+      if (!verbatim && text.equals(nullValue)) {
+        throw refusal(column, text + " apart from NULL", "Choose another NULL_VALUE.");
+      }
+      return field(text, verbatim, column);
+    };
   }
 
   boolean holdsNothing(String field) {
@@ -78,19 +98,16 @@ final class TextFields {
     if (format.skipsEmptyRows()) {
       throw refusal(columns.get(0), "a row without values", "Set SKIP_EMPTY_ROWS = FALSE.");
     }
-    if (columns.size() > 1 || !row.isBlank()) {
+    if (!CharMatcher.is(' ').matchesAllOf(row)) {
       return row;
-    }
-    if (!row.isEmpty()) {
-      throw refusal(columns.get(0), "a line of blanks, which is skipped", ADD_QUOTES);
     }
     if (quote.isEmpty() || (keepsEmptyQuotes && Layout.of(columns.get(0).type()) == Layout.BYTES)) {
       throw refusal(
           columns.get(0),
-          "an empty line, which is skipped",
-          usesTypeDefault ? ADD_QUOTES : ADD_NULL);
+          "a blank line, which is skipped",
+          quote.isEmpty() ? ADD_QUOTES : ADD_NULL);
     }
-    return quote + quote;
+    return quote + quote + row;
   }
 
   private Function<Object, String> spelling(Column column) {
@@ -139,21 +156,21 @@ final class TextFields {
     if (usesTypeDefault && column.type().kind() != TypeKind.UNIQUEIDENTIFIER) {
       throw refusal(column, "NULL", "Set USE_TYPE_DEFAULT = FALSE in the file format.");
     }
-    return nullValue;
+    return nullField;
   }
 
   private String field(String text, boolean prefersQuotes, Column column) {
     if (text.isEmpty()) {
       return empty(column);
     }
-    if (!unicode && !new String(text.getBytes(charset), charset).equals(text)) {
+    if (!isEncodable(text)) {
       throw refusal(column, TextConverter.quote(text), "Set ENCODING = 'UTF8' in the file format.");
     }
     String escaped = escape.isEmpty() ? text : text.replace(escape, escape + escape);
     if (prefersQuotes && fitsQuotes(escaped)) {
       return quoted(escaped);
     }
-    if (fitsBare(escaped)) {
+    if (fitsBare(escaped) && !text.equals(nullValue)) {
       return escaped;
     }
     if (fitsQuotes(escaped)) {
@@ -179,12 +196,16 @@ final class TextFields {
     return quote + quote;
   }
 
+  private boolean isEncodable(String text) {
+    return unicode || new String(text.getBytes(charset), charset).equals(text);
+  }
+
   private boolean fitsBare(String text) {
     return LINE_BREAKS.matchesNoneOf(text)
         && endsAt(terminator, text)
         && endsAt(rowTerminator, text)
         && !text.startsWith(BYTE_ORDER_MARK)
-        && !text.strip().equals(nullValue.isEmpty() ? null : nullValue)
+        && !(trimsSpaces && text.strip().length() < text.length())
         && (quote.isEmpty() || !(text + terminator).stripLeading().startsWith(quote));
   }
 

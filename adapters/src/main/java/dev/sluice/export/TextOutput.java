@@ -4,15 +4,21 @@ import com.google.common.base.Utf8;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
 import dev.sluice.format.text.Compression;
+import dev.sluice.format.text.TextFile;
 import dev.sluice.format.text.TextFormat;
+import dev.sluice.format.text.TextInput;
 import dev.sluice.scan.ColumnVector;
 import dev.sluice.type.Column;
 import java.io.BufferedWriter;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.zip.GZIPOutputStream;
@@ -53,11 +59,29 @@ final class TextOutput implements RowOutput {
 
   /** Fails if the format describes files that no export writes. */
   static void checkWritable(TextFormat format) {
+    String marks = format.fieldTerminator() + format.rowTerminator() + format.quote();
+    if (!format.charset().canEncode() || !format.charset().newEncoder().canEncode(marks)) {
+      throw new SluiceException(
+          ErrorCode.INVALID_OPTION,
+          "The file format's delimiters cannot be written in its ENCODING. Set ENCODING = 'UTF8'.");
+    }
     if (format.footerRows() > 0 || format.firstRow() > LAST_FIRST_ROW) {
       throw new SluiceException(
           ErrorCode.NOT_SUPPORTED,
           "A file format with FOOTER_ROWS, or with a FIRST_ROW over %s, is for reading. Export with another."
               .formatted(LAST_FIRST_ROW));
+    }
+  }
+
+  /** Readers refuse a file that begins as another kind does, such as UTF-16 or a zip archive. */
+  static void checkStart(Path file, TextFormat format) throws IOException {
+    try (InputStream bytes = Files.newInputStream(file)) {
+      TextInput.open(new TextFile("", Files.size(file), Map.of(), () -> bytes), format).close();
+    } catch (SluiceException unreadable) {
+      throw new SluiceException(
+          ErrorCode.INVALID_OPTION,
+          "The file format cannot hold the first rows, which would pass for another kind of file. Use FORMAT_TYPE = PARQUET.",
+          unreadable);
     }
   }
 

@@ -63,6 +63,9 @@ final class Explainer {
     if (subject instanceof Statement.CreateTableAs create) {
       return preview(binder.query(create.query()).plan(), create.hints());
     }
+    if (subject instanceof Statement.Export export) {
+      return preview(binder.query(export.query()).plan(), export.hints());
+    }
     throw new SluiceException(
         ErrorCode.NOT_SUPPORTED,
         "EXPLAIN takes a SELECT, an INSERT, UPDATE, DELETE or MERGE, or a CREATE TABLE AS.");

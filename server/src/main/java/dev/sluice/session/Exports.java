@@ -76,6 +76,10 @@ final class Exports {
     Catalog after = transaction.catalog();
     ExternalTable table =
         (ExternalTable) after.findRelation(export.table(), binder.scope()).orElseThrow();
+    if (table.fileFormatId() == null) {
+      throw new SluiceException(
+          ErrorCode.NOT_SUPPORTED, "Only files can be exported to. Name a data source of files.");
+    }
     ExportTarget target =
         ExportTarget.of(
             services.externalTables().fileTable(table, after, state.openKeys()),

@@ -13,6 +13,7 @@ import picocli.CommandLine.ScopeType;
       TpchBenchmark.class,
       FetchBenchmark.class,
       FederationBenchmark.class,
+      ExportBenchmark.class,
       LakeBenchmark.class
     })
 public final class Bench {

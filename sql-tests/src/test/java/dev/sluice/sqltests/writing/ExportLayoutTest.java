@@ -49,6 +49,15 @@ class ExportLayoutTest {
   }
 
   @Test
+  void explainWritesNothing() throws Exception {
+    assertThat(
+            lakes.rows(
+                "EXPLAIN " + export("explained", "disk", "pq", "SELECT name FROM sys.tables")))
+        .anyMatch(line -> line.contains("sys.tables"));
+    assertThat(lakes.files("explained")).isEmpty();
+  }
+
+  @Test
   void mistakesAreNamed() {
     String query = "SELECT 1 AS a, 1e0 AS f";
     lakes.assertFails(export("m", "disk", "pq, ORDER_BY = (b)", query), "ORDER_BY names b");

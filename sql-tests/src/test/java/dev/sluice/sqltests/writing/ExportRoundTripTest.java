@@ -24,6 +24,7 @@ import java.util.stream.Stream;
 import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.io.LocalInputFile;
 import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -103,7 +104,13 @@ class ExportRoundTripTest {
                 "STRING_DELIMITER = '\"'",
                 "STRING_DELIMITER = '~~'"),
             List.of("", "PARSER_VERSION = '2.0'", "USE_TYPE_DEFAULT = TRUE"),
-            List.of("", "", "NULL_VALUE = 'NULL'", "SKIP_EMPTY_ROWS = TRUE"),
+            List.of(
+                "",
+                "",
+                "NULL_VALUE = 'NULL'",
+                "NULL_VALUE = '\\N,'",
+                "SKIP_EMPTY_ROWS = TRUE",
+                "TRIM_SPACES = TRUE"),
             List.of("", "", "ESCAPE_CHAR = '\\'", "ROW_TERMINATOR = ';;'"),
             List.of("", "", "ENCODING = 'UTF16'", "ENCODING = '1252'"));
     int rounds = Integer.getInteger("sluice.rounds", 60);
@@ -161,7 +168,8 @@ class ExportRoundTripTest {
         "4 # USE_TYPE_DEFAULT = TRUE # CAST(NULL AS int) # USE_TYPE_DEFAULT = FALSE",
         "5 # DATE_FORMAT = 'yyyy-MM-dd' # CAST('2024-01-02 03:04' AS datetime) # DATE_FORMAT",
         "6 # ENCODING = '1252' # N'日本' # ENCODING = 'UTF8'",
-        "7 # FIRST_ROW = 1 # 0xFF # PARQUET"
+        "7 # FIRST_ROW = 1 # 0xFF # PARQUET",
+        "8 # NULL_VALUE = '-1', STRING_DELIMITER = '\"' # -1 # NULL_VALUE"
       })
   void aRefusalNamesTheOption(int number, String options, String value, String advice)
       throws Exception {
@@ -245,6 +253,7 @@ class ExportRoundTripTest {
   }
 
   @Test
+  @Tag("long")
   void worksOnS3() throws Exception {
     try (SeaweedFs s3 = SeaweedFs.start();
         TestGateway gateway =

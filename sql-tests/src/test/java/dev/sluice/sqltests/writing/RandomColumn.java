@@ -51,6 +51,7 @@ record RandomColumn(
           "..",
           "%41",
           "=",
+          "\0",
           "*",
           "\uFEFF",
           "__HIVE_DEFAULT_PARTITION__");
