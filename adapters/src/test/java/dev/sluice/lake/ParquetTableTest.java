@@ -190,6 +190,11 @@ class ParquetTableTest extends LakeFixture {
         assertThat(again.groups(Need.everything(1)).get(0).files()).hasSize(2);
       }
       assertThat(context.bytesFetched).hasValue(0);
+      azurite.upload("raw", "s/c", content);
+      try (PinnedParquet overtaken = (PinnedParquet) lake.pin(table, context)) {
+        azurite.upload("raw", "s/c", parquet(ID, PRICE));
+        assertFails(ErrorCode.SOURCE_CHANGED, () -> overtaken.groups(Need.everything(1)), "s/c");
+      }
     }
   }
 

@@ -12,11 +12,15 @@ import java.util.stream.Stream;
 final class ParquetSql {
   private ParquetSql() {}
 
-  /** Exactly these files: the engine would expand wildcards, and make columns of folder names. */
+  /**
+   * Exactly these files: the engine would expand wildcards, make columns of folder names, and skip
+   * the NaNs that statistics leave out.
+   */
   static String files(List<Path> files) {
     return files.stream()
         .map(file -> EngineSql.string(file.toString().replaceAll("[*?\\[]", "[$0]")))
-        .collect(joining(", ", "read_parquet([", "], hive_partitioning = false)"));
+        .collect(
+            joining(", ", "read_parquet([", "], hive_partitioning = false, can_have_nan = true)"));
   }
 
   /**

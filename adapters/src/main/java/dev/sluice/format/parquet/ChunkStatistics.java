@@ -29,7 +29,7 @@ final class ChunkStatistics {
       Pattern.compile("parquet-cpp( version|-arrow version [0-3]\\.)");
 
   private static final ImmutableSet<Type> BYTES =
-      ImmutableSet.of(Type.BYTE_ARRAY, Type.FIXED_LEN_BYTE_ARRAY);
+      ImmutableSet.of(Type.INT96, Type.BYTE_ARRAY, Type.FIXED_LEN_BYTE_ARRAY);
 
   private ChunkStatistics() {}
 

@@ -147,9 +147,10 @@ public final class Slices {
         .forEach(length -> lengths.put(length.getKey(), length.getValue()));
     RowGroup group = metadata.getRow_groups().get(last);
     group.setNum_rows(Math.min(lastRows, group.getNum_rows()));
-    lengths
-        .keySet()
-        .forEach(chunk -> chunk.in(metadata).getMeta_data().setNum_values(group.getNum_rows()));
+    for (SliceLayout.Chunk chunk : lengths.keySet()) {
+      // The whole chunk's count of NULLs could equal these rows', and say that all are NULL.
+      chunk.in(metadata).getMeta_data().setNum_values(group.getNum_rows()).unsetStatistics();
+    }
     SliceLayout layout = SliceLayout.of(file, metadata, extent, lengths::getOrDefault);
     write(metadata, extent, layout, cached, target, copier);
   }

@@ -159,6 +159,14 @@ class FetchLittleTest {
   }
 
   @Test
+  void aPreviewOfAsManyRowsAsTheChunkHasNullsKeepsItsValues() throws Exception {
+    lakes.copy(
+        "sparse/f", "SELECT CASE WHEN range < 8998 THEN range END AS n FROM range(9000)", "");
+    lakes.publish("sparse", "");
+    fetched("SELECT n + 1 FROM (SELECT TOP 2 n FROM far.sparse) t WHERE n IS NOT NULL", "1", "2");
+  }
+
+  @Test
   void foldersThatCannotMatchAreNeverOpened() throws Exception {
     for (int day = 1; day <= 6; day++) {
       lakes.copy("days/day=2024-01-0" + day + "/region=EU/f", "SELECT " + day + " AS n", "");

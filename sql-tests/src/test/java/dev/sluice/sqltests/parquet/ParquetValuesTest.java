@@ -139,6 +139,29 @@ class ParquetValuesTest {
   }
 
   @Test
+  void statisticsThatLeaveNanOutHideNoRow() throws Exception {
+    Path file = lakes.file("nan/f");
+    JavaWriter.write(
+        file,
+        "required int32 n; required double x;",
+        builder -> builder,
+        2,
+        (row, i) -> row.append("n", i).append("x", i == 0 ? 0 : Double.NaN));
+    Statistics zeros =
+        new Statistics().setMin_value(new byte[8]).setMax_value(new byte[8]).setNull_count(0);
+    JavaWriter.changeFooter(
+        file,
+        footer -> {
+          footer.getRow_groups().get(0).getColumns().get(1).getMeta_data().setStatistics(zeros);
+          footer.getColumn_orders().set(1, footer.getColumn_orders().get(0));
+        });
+    lakes.publish("nan", "");
+    assertRows("SELECT n FROM PLACE.nan WHERE x > 5", "1");
+    assertRows("SELECT n FROM PLACE.nan WHERE x <> 0", "1");
+    assertRows("SELECT n FROM PLACE.nan WHERE x <= 0", "0");
+  }
+
+  @Test
   void theRowReaderAndTheEngineAgreeOnEveryTypeAndEncoding() throws Exception {
     String fields =
         """

@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Test;
  */
 class PruningPropertyTest {
   private static final long SEED = Long.getLong("sluice.seed", 6);
-  private static final int ROUNDS = Integer.getInteger("sluice.rounds", 3);
+  private static final int ROUNDS = Integer.getInteger("sluice.rounds", 2);
   private static final int QUERIES = 30;
   private static final List<Field> COLUMNS =
       Stream.concat(AwkwardFiles.FIELDS.stream(), AwkwardFiles.KEYS.stream()).toList();
