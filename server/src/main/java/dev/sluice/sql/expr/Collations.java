@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
 import org.jspecify.annotations.Nullable;
 
 /** Which collation applies where text meets text: a COLLATE clause, else the columns'. */
@@ -43,6 +44,11 @@ public final class Collations {
       return first;
     }
     List<RexNode> explicit = collated.stream().filter(Collations::isExplicit).toList();
+    List<RexNode> columns = collated.stream().filter(value -> !RexUtil.isConstant(value)).toList();
+    if (explicit.isEmpty() && !columns.isEmpty() && columns.size() < collated.size()) {
+      // A name that a function gives, as USER_NAME does, yields to the column that it meets.
+      return of(columns);
+    }
     if (explicit.isEmpty() || explicit.size() == collated.size()) {
       throw new SluiceException(
           ErrorCode.COLLATION_CONFLICT,
