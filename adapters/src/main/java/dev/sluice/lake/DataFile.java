@@ -1,5 +1,7 @@
 package dev.sluice.lake;
 
+import com.google.common.base.Joiner;
+import com.google.common.hash.Hashing;
 import dev.sluice.store.ObjectStore;
 import java.util.Map;
 import java.util.Optional;
@@ -15,8 +17,17 @@ import org.jspecify.annotations.Nullable;
  *     columns: of the declared type, and empty for NULL. A log's values win over the file's own; a
  *     folder's do not.
  * @param deleted the positions in the file, from 0 and ascending, of rows that are not the table's
+ * @param version see {@link PinnedTable#fileVersions}
  */
 record DataFile(
     Supplier<ObjectStore.Entry> entry,
     Map<Integer, Optional<Object>> constants,
-    @Nullable Supplier<long[]> deleted) {}
+    @Nullable Supplier<long[]> deleted,
+    Supplier<String> version) {
+  static String digest(Object... parts) {
+    return Hashing.sha256()
+        .hashUnencodedChars(Joiner.on('\0').join(parts))
+        .toString()
+        .substring(0, 32);
+  }
+}

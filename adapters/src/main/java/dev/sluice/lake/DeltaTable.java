@@ -198,7 +198,8 @@ final class DeltaTable {
     return new DataFile(
         () -> folder.store().find(file.key()).orElseThrow(() -> gone(file)),
         candidate.constants(),
-        file.hasDeletions() ? () -> file.deletedRows(folder, context) : null);
+        file.hasDeletions() ? () -> file.deletedRows(folder, context) : null,
+        () -> DataFile.digest(file.identity(), version.columns()));
   }
 
   private SluiceException gone(DeltaFile file) {

@@ -4,6 +4,7 @@ import dev.sluice.format.parquet.StoredField;
 import dev.sluice.store.ObjectStore;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,10 +32,25 @@ record ParquetFiles(
     this(table, store, version, files, mapping, null);
   }
 
+  ParquetFiles only(Set<String> fileVersions) {
+    if (listing != null) {
+      return of(listing.only(fileVersions));
+    }
+    List<DataFile> kept =
+        files.stream().filter(file -> fileVersions.contains(file.version().get())).toList();
+    return new ParquetFiles(table, store, version, kept, mapping);
+  }
+
   static ParquetFiles of(Snapshot listing) {
     List<DataFile> files =
         listing.files().stream()
-            .map(file -> new DataFile(() -> file, listing.partitions().ownValuesOf(file), null))
+            .map(
+                file ->
+                    new DataFile(
+                        () -> file,
+                        listing.partitions().ownValuesOf(file),
+                        null,
+                        () -> listing.versionOf(file)))
             .toList();
     return new ParquetFiles(
         listing.table(), listing.store(), listing.version(), files, Map.of(), listing);

@@ -25,6 +25,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
@@ -170,6 +171,16 @@ final class ParquetSnapshot implements PinnedParquet {
   @Override
   public String version() {
     return files.version();
+  }
+
+  @Override
+  public Set<String> fileVersions() {
+    return files.files().stream().map(file -> file.version().get()).collect(Collectors.toSet());
+  }
+
+  @Override
+  public PinnedTable only(Set<String> fileVersions) {
+    return new ParquetSnapshot(files.only(fileVersions), footers, cache, context);
   }
 
   /** From the footers of a few files, evenly spread. */

@@ -1,11 +1,19 @@
 package dev.sluice.lake;
 
+import java.util.Set;
+
 /**
  * One version of a table's files, held for one statement. Pin a table once, however often named.
  */
 public sealed interface PinnedTable extends AutoCloseable permits PinnedText, PinnedParquet {
   /** Differs whenever a selected file is added, removed or changed. */
   String version();
+
+  /** A digest for each file, which differs whenever the file's rows could. */
+  Set<String> fileVersions();
+
+  /** The table with just the files that have these versions. The caller closes it too. */
+  PinnedTable only(Set<String> fileVersions);
 
   long estimatedRows();
 

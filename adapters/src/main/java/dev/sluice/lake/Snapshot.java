@@ -14,6 +14,7 @@ import dev.sluice.store.ObjectStore;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -108,6 +109,17 @@ record Snapshot(
       digest.putString(describe(file) + '\0' + file.version() + '\0', UTF_8);
     }
     return digest.hash().toString();
+  }
+
+  /** A key that other files' folders bring can change how this one is read. */
+  String versionOf(ObjectStore.Entry file) {
+    return DataFile.digest(describe(file), file.version(), new TreeSet<>(partitions.keyColumns()));
+  }
+
+  Snapshot only(Set<String> fileVersions) {
+    List<ObjectStore.Entry> kept =
+        files.stream().filter(file -> fileVersions.contains(versionOf(file))).toList();
+    return new Snapshot(table, store, kept, partitions, this::all);
   }
 
   /** Blobs need no second look: each read of one was conditional on its version. */

@@ -19,10 +19,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 
 /** A text or JSON table's files, and the one count of rejected rows that all its scans share. */
 final class TextSnapshot implements PinnedText {
   private final Snapshot snapshot;
+  private final FileCache cache;
   private final TextTable table;
   private final FileOpener opener;
   private final RejectLedger ledger;
@@ -30,6 +32,7 @@ final class TextSnapshot implements PinnedText {
 
   TextSnapshot(Snapshot snapshot, FileCache cache, ScanContext context) {
     this.snapshot = snapshot;
+    this.cache = cache;
     this.context = context;
     FileTable declared = snapshot.table();
     boolean json = declared.format() instanceof FileEncoding.Json;
@@ -85,6 +88,16 @@ final class TextSnapshot implements PinnedText {
   @Override
   public String version() {
     return snapshot.version();
+  }
+
+  @Override
+  public Set<String> fileVersions() {
+    return snapshot.files().stream().map(snapshot::versionOf).collect(Collectors.toSet());
+  }
+
+  @Override
+  public PinnedTable only(Set<String> fileVersions) {
+    return new TextSnapshot(snapshot.only(fileVersions), cache, context);
   }
 
   @Override

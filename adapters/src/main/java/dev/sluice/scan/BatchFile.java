@@ -4,9 +4,7 @@ import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
 import dev.sluice.type.DataType;
 import java.io.BufferedInputStream;
-import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
-import java.io.DataOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
@@ -15,10 +13,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
+import java.util.Optional;
 
-/** Batches in a temporary file, which is read once and deleted on closing. */
+/** Reads batches from a file that a {@link BatchWriter} wrote. */
 public final class BatchFile implements RowReader {
-  private static final int LONGEST_FIXED_CELL = 1 + 2 * Long.BYTES;
 
   private final FileChannel file;
   private final DataInputStream input;
@@ -29,6 +27,16 @@ public final class BatchFile implements RowReader {
     this.input = new DataInputStream(new BufferedInputStream(Channels.newInputStream(file)));
   }
 
+  /** Empty if the file is gone. */
+  public static Optional<BatchFile> open(Path path) {
+    try {
+      return Optional.of(new BatchFile(FileChannel.open(path)));
+    } catch (IOException e) {
+      return Optional.empty();
+    }
+  }
+
+  /** The rows in a temporary file, which closing deletes. */
   public static BatchFile write(RowReader rows, List<DataType> types, Path folder) {
     try {
       Path path = Files.createTempFile(folder, "result", null);
@@ -56,7 +64,7 @@ public final class BatchFile implements RowReader {
     try {
       int rows = input.readInt();
       int bytes = input.readInt();
-      clearCells(bytes);
+      cells = cells.capacity() < bytes ? ByteBuffer.allocate(bytes) : cells.clear();
       input.readFully(cells.array(), 0, bytes);
       for (int i = 0; i < batch.columnCount(); i++) {
         for (int row = 0; row < rows; row++) {
@@ -79,48 +87,13 @@ public final class BatchFile implements RowReader {
     }
   }
 
-  /** Each batch is its row count, its size in bytes, and its cells column by column. */
   private void fill(RowReader rows, RowBatch batch) throws IOException {
-    DataOutputStream output =
-        new DataOutputStream(new BufferedOutputStream(Channels.newOutputStream(file)));
+    BatchWriter writer = new BatchWriter(Channels.newOutputStream(file));
     for (; rows.read(batch); batch.clear()) {
-      long longest = 0;
-      for (int i = 0; i < batch.columnCount(); i++) {
-        longest += (long) batch.size() * LONGEST_FIXED_CELL + batch.column(i).byteCount();
-      }
-      clearCells(Math.toIntExact(longest));
-      for (int i = 0; i < batch.columnCount(); i++) {
-        for (int row = 0; row < batch.size(); row++) {
-          writeCell(batch.column(i), row);
-        }
-      }
-      output.writeInt(batch.size());
-      output.writeInt(cells.position());
-      output.write(cells.array(), 0, cells.position());
+      writer.write(batch);
     }
-    output.writeInt(0);
-    output.writeInt(0);
-    output.flush();
+    writer.finish();
     file.position(0);
-  }
-
-  private void clearCells(int capacity) {
-    cells = cells.capacity() < capacity ? ByteBuffer.allocate(capacity) : cells.clear();
-  }
-
-  private void writeCell(ColumnVector column, int row) {
-    cells.put((byte) (column.isNull(row) ? 1 : 0));
-    if (column.isNull(row)) {
-      return;
-    }
-    if (column.layout() == Layout.BYTES) {
-      cells.putInt(column.length(row)).put(column.bytes(), column.offset(row), column.length(row));
-    } else {
-      cells.putLong(column.getLong(row));
-      if (column.layout() == Layout.PAIR) {
-        cells.putLong(column.getHigh(row));
-      }
-    }
   }
 
   private void readCell(ColumnVector column, int row) {

@@ -2,6 +2,7 @@ package dev.sluice.store;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
 import java.io.IOException;
@@ -16,6 +17,9 @@ import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -29,6 +33,11 @@ import java.util.concurrent.TimeUnit;
 public final class LocalStore implements WritableStore {
   private static final String ATTRIBUTES =
       "unix:size,ino,ctime,lastModifiedTime,isRegularFile,isSymbolicLink";
+
+  private static final Duration FINE_TICK = Duration.ofMillis(11);
+
+  /** Of a file system that keeps whole seconds. */
+  private static final Duration COARSE_TICK = Duration.ofSeconds(2);
 
   private final List<Path> allowed;
   private final List<Path> forbidden;
@@ -220,10 +229,26 @@ public final class LocalStore implements WritableStore {
       return Optional.empty();
     }
     long size = (Long) requireNonNull(attributes.get("size"));
-    long changed = ((FileTime) requireNonNull(attributes.get("ctime"))).to(TimeUnit.NANOSECONDS);
+    FileTime changeTime = (FileTime) requireNonNull(attributes.get("ctime"));
+    outlastTick(changeTime.toInstant());
+    long changed = changeTime.to(TimeUnit.NANOSECONDS);
     long modified = ((FileTime) requireNonNull(attributes.get("lastModifiedTime"))).toMillis();
     return Optional.of(
         new Entry(key, size, size + ":" + attributes.get("ino") + ":" + changed, modified));
+  }
+
+  /**
+   * A file system's clock ticks, and two writes in one tick leave the same change time. So a file
+   * is not read under a version until no further write could keep that version.
+   */
+  private static void outlastTick(Instant changed) {
+    Duration tick =
+        changed.equals(changed.truncatedTo(ChronoUnit.SECONDS)) ? COARSE_TICK : FINE_TICK;
+    Duration left = Duration.between(Instant.now(), changed.plus(tick));
+    // A time far ahead comes from another machine's clock, which waiting would not reach.
+    if (!left.isNegative() && left.compareTo(tick) <= 0) {
+      Uninterruptibles.sleepUninterruptibly(left);
+    }
   }
 
   private SluiceException denied(String key, String where) {

@@ -1,5 +1,7 @@
 package dev.sluice.catalog;
 
+import com.google.common.hash.Hasher;
+import com.google.common.hash.Hashing;
 import dev.sluice.sql.ast.ObjectName;
 import java.util.Collection;
 import java.util.Comparator;
@@ -9,6 +11,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.pcollections.HashTreePMap;
@@ -152,6 +155,19 @@ public final class Catalog {
         .max(Comparator.comparing(statistics -> statistics.header().modified()))
         .map(statistics -> OptionalLong.of(statistics.rows()))
         .orElseGet(OptionalLong::empty);
+  }
+
+  public List<View> materializedViews() {
+    return all(View.class).stream().filter(view -> view.materialization() != null).toList();
+  }
+
+  /** Changes with the definition of the object, or of any that it refers to. */
+  public String digest(CatalogObject object) {
+    Hasher digest = Hashing.sha256().newHasher().putUnencodedChars(ObjectWriter.write(object));
+    for (int id : new TreeSet<>(object.references())) {
+      digest.putUnencodedChars(digest(get(CatalogObject.class, id)));
+    }
+    return digest.hash().toString();
   }
 
   /** For messages: {@code external table dbo.sales}. */

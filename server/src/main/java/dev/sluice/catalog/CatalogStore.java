@@ -21,7 +21,6 @@ import java.util.concurrent.atomic.AtomicInteger;
  * object leaves its row behind with an empty definition, which keeps its id from being used again.
  */
 public final class CatalogStore {
-  static final int FORMAT_VERSION = 1;
 
   /** Not NULL: the engine sees no conflict between writing NULL and another writer's value. */
   private static final String DROPPED = "";
@@ -34,11 +33,10 @@ public final class CatalogStore {
       statement.execute("BEGIN");
       Catalog catalog;
       try {
-        if (exists(statement)) {
-          checkVersion(statement);
-        } else {
+        if (!exists(statement)) {
           create(connection, statement, clock);
         }
+        Migrations.upgrade(statement, number(statement, "SELECT max(version) FROM meta.format"));
         statement.execute(
             "DELETE FROM meta.objects"
                 + " WHERE definition = '' AND id < (SELECT max(id) FROM meta.objects)");
@@ -112,22 +110,11 @@ public final class CatalogStore {
     return number(statement, query) > 0;
   }
 
-  private static void checkVersion(Statement statement) throws SQLException {
-    int version = number(statement, "SELECT max(version) FROM meta.format");
-    if (version > FORMAT_VERSION) {
-      throw new SluiceException(
-          ErrorCode.DATA_FOLDER,
-          ("The data folder has format version %s, and this release reads up to version %s."
-                  + " Start a newer release of Sluice, or use another folder.")
-              .formatted(version, FORMAT_VERSION));
-    }
-  }
-
   private static void create(Connection connection, Statement statement, Clock clock)
       throws SQLException {
     statement.execute("CREATE SCHEMA IF NOT EXISTS meta");
     statement.execute("CREATE TABLE meta.format (version INTEGER NOT NULL)");
-    statement.execute("INSERT INTO meta.format VALUES (" + FORMAT_VERSION + ")");
+    statement.execute("INSERT INTO meta.format VALUES (1)");
     statement.execute(
         "CREATE TABLE meta.objects (id INTEGER PRIMARY KEY, definition VARCHAR NOT NULL)");
     CatalogEdit edit =

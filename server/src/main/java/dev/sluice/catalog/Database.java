@@ -16,7 +16,13 @@ public record Database(Header header, Collation collation, Map<String, String> o
 
   public static final String MASTER = "master";
 
+  public static final String CACHING = "RESULT_SET_CACHING";
+
   public Database {
     options = ImmutableMap.copyOf(options);
+  }
+
+  public boolean cachesResults() {
+    return !"OFF".equalsIgnoreCase(options.get(CACHING));
   }
 }

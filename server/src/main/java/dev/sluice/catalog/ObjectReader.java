@@ -106,7 +106,10 @@ final class ObjectReader {
               header,
               list("columns", ObjectReader::column),
               text("query"),
-              list("queryColumns", ObjectReader::text));
+              list("queryColumns", ObjectReader::text),
+              optional(
+                  "materialization",
+                  stored -> new View.Materialization(stored.options(), stored.flag("disabled"))));
       case PROCEDURE -> new Procedure(header, text("definition"));
       case STATISTICS ->
           new Statistics(

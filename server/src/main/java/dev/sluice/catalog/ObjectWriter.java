@@ -173,6 +173,11 @@ final class ObjectWriter {
   private static ObjectNode view(ObjectNode json, View view) {
     json.put("query", view.query());
     view.queryColumns().forEach(json.putArray("queryColumns")::add);
+    View.Materialization stored = view.materialization();
+    if (stored != null) {
+      options(
+          json.putObject("materialization").put("disabled", stored.disabled()), stored.options());
+    }
     return json;
   }
 

@@ -5,6 +5,7 @@ import dev.sluice.catalog.CatalogObject;
 import dev.sluice.catalog.DataSource;
 import dev.sluice.catalog.Header;
 import dev.sluice.catalog.MasterKey;
+import dev.sluice.catalog.MaxStaleness;
 import dev.sluice.database.DatabaseLocation;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
@@ -25,7 +26,14 @@ final class DataSources {
   private static final String CONNECTION_OPTIONS = "CONNECTION_OPTIONS";
   private static final String RESOURCE_MANAGER = "RESOURCE_MANAGER_LOCATION";
   private static final List<String> OPTIONS =
-      List.of(LOCATION, TYPE, CREDENTIAL, PUSHDOWN, CONNECTION_OPTIONS, RESOURCE_MANAGER);
+      List.of(
+          LOCATION,
+          TYPE,
+          CREDENTIAL,
+          PUSHDOWN,
+          CONNECTION_OPTIONS,
+          RESOURCE_MANAGER,
+          MaxStaleness.OPTION);
 
   private final Keyring keyring;
   private final ExternalTables tables;
@@ -69,6 +77,7 @@ final class DataSources {
   private void define(
       Header header, Options options, DataSource defaults, DefinitionContext context) {
     String location = options.string(LOCATION).orElse(defaults.location());
+    options.checkMaxStaleness();
     Optional<String> newOptions = options.string(CONNECTION_OPTIONS);
     boolean hasOptions =
         newOptions.map(text -> !text.isBlank()).orElse(defaults.connectionOptions() != null);
@@ -110,7 +119,8 @@ final class DataSources {
                 credentialId,
                 pushdown,
                 connectionOptions,
-                options.recorded(defaults.options(), List.of(RESOURCE_MANAGER))));
+                options.recorded(
+                    defaults.options(), List.of(RESOURCE_MANAGER, MaxStaleness.OPTION))));
   }
 
   private void checkDatabase(

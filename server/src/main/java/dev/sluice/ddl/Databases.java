@@ -17,10 +17,10 @@ import java.util.stream.Stream;
 /** CREATE, ALTER and DROP DATABASE. */
 final class Databases {
   private static final String COLLATE = "COLLATE";
-  private static final String CACHING = "RESULT_SET_CACHING";
+
   private static final List<String> SIZING = List.of("EDITION", "SERVICE_OBJECTIVE", "MAXSIZE");
   private static final List<String> SWITCHES =
-      List.of("AUTO_CREATE_STATISTICS", "AUTO_UPDATE_STATISTICS", "QUERY_STORE", CACHING);
+      List.of("AUTO_CREATE_STATISTICS", "AUTO_UPDATE_STATISTICS", "QUERY_STORE", Database.CACHING);
   private static final List<String> RECORDED =
       Stream.concat(SIZING.stream(), SWITCHES.stream()).toList();
   private static final List<String> OPTIONS =
@@ -73,7 +73,7 @@ final class Databases {
 
   private static Database define(
       Header header, Options options, Collation collation, Map<String, String> recorded) {
-    options.refuseValues(CACHING, List.of("ON"), "Results are not cached.");
+
     for (String name : SIZING) {
       if (options.find(name).filter(option -> option.value().isEmpty()).isPresent()) {
         throw options.error(name, name + " needs a value.");

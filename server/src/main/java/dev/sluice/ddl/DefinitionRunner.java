@@ -44,6 +44,10 @@ public final class DefinitionRunner {
       at(rename.object(), () -> Renames.run(rename, context));
     } else if (definition instanceof Definition.DefineView view) {
       at(view.name(), () -> Views.define(view, context));
+    } else if (definition instanceof Definition.CreateMaterializedView create) {
+      at(create.view().name(), () -> MaterializedViews.create(create, context));
+    } else if (definition instanceof Definition.AlterMaterializedView alter) {
+      at(alter.name(), () -> MaterializedViews.alter(alter, context));
     } else if (definition instanceof Definition.DefineProcedure procedure) {
       at(procedure.name(), () -> Procedures.define(procedure, context));
     } else if (definition instanceof Definition.DropProcedures drop) {

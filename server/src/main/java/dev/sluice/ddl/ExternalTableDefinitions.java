@@ -8,6 +8,7 @@ import dev.sluice.catalog.ExternalTable.RejectType;
 import dev.sluice.catalog.ExternalTable.Rejects;
 import dev.sluice.catalog.FileFormat;
 import dev.sluice.catalog.Header;
+import dev.sluice.catalog.MaxStaleness;
 import dev.sluice.database.DatabaseLocation;
 import dev.sluice.database.TableDescription;
 import dev.sluice.error.SluiceException;
@@ -41,6 +42,7 @@ final class ExternalTableDefinitions {
       List.of(
           LOCATION,
           DATA_SOURCE,
+          MaxStaleness.OPTION,
           FILE_FORMAT,
           REJECT_TYPE,
           REJECT_VALUE,
@@ -59,8 +61,6 @@ final class ExternalTableDefinitions {
           TABLE_OPTIONS,
           DeltaOptions.VERSION,
           DeltaOptions.TIMESTAMP);
-  private static final Map<String, String> UNSUPPORTED =
-      Map.of("MAX_STALENESS", "Leave it out: every query reads the current files.");
 
   private final ExternalTables tables;
 
@@ -71,7 +71,7 @@ final class ExternalTableDefinitions {
   void create(Definition.Create create, DefinitionContext context) {
     Names names = new Names(context);
     Header header = names.newHeader(create.kind(), create.name());
-    Options options = new Options("EXTERNAL TABLE", create.options(), OPTIONS, UNSUPPORTED);
+    Options options = new Options("EXTERNAL TABLE", create.options(), OPTIONS);
     Database database = names.databaseOf(header);
     ExternalTable table =
         new ExternalTable(
@@ -93,7 +93,7 @@ final class ExternalTableDefinitions {
   void alter(Definition.Alter alter, DefinitionContext context) {
     Names names = new Names(context);
     ExternalTable old = (ExternalTable) names.require(alter.kind(), alter.name());
-    Options options = new Options("EXTERNAL TABLE", alter.options(), OPTIONS, UNSUPPORTED);
+    Options options = new Options("EXTERNAL TABLE", alter.options(), OPTIONS);
     Database database = names.databaseOf(old.header());
     ExternalTable table =
         new ExternalTable(
@@ -123,8 +123,10 @@ final class ExternalTableDefinitions {
     if (DeltaOptions.NAMES.stream().anyMatch(options::has)) {
       DeltaOptions.NAMES.forEach(kept::remove);
     }
+    options.checkMaxStaleness();
     return options.recorded(
-        options.recorded(kept, DeltaOptions.NAMES), List.of(TABLE_OPTIONS, REJECT_FOLDER));
+        options.recorded(kept, DeltaOptions.NAMES),
+        List.of(TABLE_OPTIONS, REJECT_FOLDER, MaxStaleness.OPTION));
   }
 
   private static boolean isInDatabase(ExternalTable table, DefinitionContext context) {

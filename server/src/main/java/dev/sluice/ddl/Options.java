@@ -1,6 +1,7 @@
 package dev.sluice.ddl;
 
 import com.google.common.primitives.Doubles;
+import dev.sluice.catalog.MaxStaleness;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
 import dev.sluice.sql.ast.Option;
@@ -117,6 +118,11 @@ final class Options {
     String expected = "a whole number from %s to %s".formatted(lowest, highest);
     return number(name, expected, value -> value >= lowest && value <= highest && value % 1 == 0)
         .map(Double::intValue);
+  }
+
+  void checkMaxStaleness() {
+    string(MaxStaleness.OPTION)
+        .ifPresent(age -> checking(MaxStaleness.OPTION, () -> MaxStaleness.parse(age)));
   }
 
   Optional<Double> percentage(String name) {

@@ -35,7 +35,7 @@ final class Renames {
           new LocalTable(
               header, table.columns(), table.options(), table.rules(), table.revision()));
     } else if (old instanceof View view) {
-      edit.put(new View(header, view.columns(), view.query(), view.queryColumns()));
+      edit.put(view.with(header, view.materialization()));
     } else {
       ExternalTable table = (ExternalTable) old;
       edit.put(

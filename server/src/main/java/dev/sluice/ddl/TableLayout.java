@@ -20,7 +20,7 @@ import java.util.stream.Stream;
  * Synapse's options for placing a table's rows. They are kept as written; only ORDER has an effect.
  */
 final class TableLayout {
-  private static final String DISTRIBUTION = "DISTRIBUTION";
+  static final String DISTRIBUTION = "DISTRIBUTION";
   private static final String HEAP = "HEAP";
   private static final String COLUMNSTORE = "CLUSTERED COLUMNSTORE INDEX";
   private static final String ORDERED = COLUMNSTORE + " ORDER";

@@ -21,9 +21,20 @@ import java.util.stream.IntStream;
 final class Views {
   private Views() {}
 
-  static void define(DefineView definition, DefinitionContext context) {
+  static View define(DefineView definition, DefinitionContext context) {
     Names names = new Names(context);
     Header header = header(definition, names, context.edit());
+    if (context
+        .edit()
+        .current()
+        .find(View.class, header.id())
+        .map(View::materialization)
+        .isPresent()) {
+      throw new SluiceException(
+          ErrorCode.INVALID_QUERY,
+          "%s is a materialized view. To change its query, drop it and create it again."
+              .formatted(header.name()));
+    }
     Database database = names.databaseOf(header);
     Schema schema = context.edit().current().get(Schema.class, header.parentId());
     Scope scope = new Scope(database.id(), schema.name());
@@ -34,10 +45,12 @@ final class Views {
             ? Columns.derived(selected, database)
             : Columns.declared(renamed(selected, definition.columns()), database);
     List<String> selectedNames = selected.stream().map(Column::name).toList();
-    context.edit().put(new View(header, columns, definition.queryText(), selectedNames));
+    View view = new View(header, columns, definition.queryText(), selectedNames);
+    context.edit().put(view);
 
     // Now that the view exists, its query may turn out to lead back to it.
     context.describe(definition.query(), scope);
+    return view;
   }
 
   private static Header header(DefineView definition, Names names, CatalogEdit edit) {

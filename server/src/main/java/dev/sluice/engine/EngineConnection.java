@@ -10,7 +10,10 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.concurrent.Executor;
 import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
@@ -51,6 +54,11 @@ public final class EngineConnection implements AutoCloseable {
   public void begin() {
     execute("BEGIN");
     failed = false;
+  }
+
+  /** The engine takes a transaction's snapshot only when it first looks at the database. */
+  public void takeSnapshot() {
+    text("SELECT version FROM meta.format");
   }
 
   public void commit() {
@@ -137,6 +145,20 @@ public final class EngineConnection implements AutoCloseable {
     }
   }
 
+  /** The rows of a query for a number and a UUID. */
+  Map<Integer, UUID> ids(String sql) {
+    Map<Integer, UUID> ids = new HashMap<>();
+    try (Statement statement = connection.createStatement();
+        ResultSet rows = statement.executeQuery(sql)) {
+      while (rows.next()) {
+        ids.put(rows.getInt(1), UUID.fromString(rows.getString(2)));
+      }
+      return ids;
+    } catch (SQLException e) {
+      throw fail(e);
+    }
+  }
+
   long execute(String sql) {
     try (Statement statement = connection.createStatement()) {
       statement.execute(sql);
@@ -151,7 +173,7 @@ public final class EngineConnection implements AutoCloseable {
       RelNode plan,
       ScanFunction.Registrations registered,
       BiFunction<String, DataType, String> output) {
-    PlanPrinter printer = new PlanPrinter(registered);
+    PlanPrinter printer = new PlanPrinter(registered::add);
     String sql = printer.select(plan, output);
     boolean hasMany = printer.correlations() > MANY_CORRELATIONS;
     if (hasMany != plansManyCorrelations) {

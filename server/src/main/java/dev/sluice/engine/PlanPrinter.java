@@ -1,13 +1,14 @@
 package dev.sluice.engine;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Streams;
 import dev.sluice.plan.Read;
+import dev.sluice.scan.Scan;
 import dev.sluice.sql.algebra.Apply;
 import dev.sluice.sql.algebra.Barrier;
 import dev.sluice.sql.algebra.FunctionRows;
+import dev.sluice.sql.algebra.NamedTable;
 import dev.sluice.sql.algebra.Plans;
 import dev.sluice.sql.algebra.Recursion;
 import dev.sluice.sql.algebra.ValueRows;
@@ -24,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.RelNode;
@@ -35,6 +37,7 @@ import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.SetOp;
 import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rel.core.TableScan;
 
 /**
  * Prints a placed plan as engine SQL. Each step that computes is a sub-select whose columns get
@@ -68,12 +71,13 @@ final class PlanPrinter {
     }
   }
 
-  private final ScanFunction.Registrations scans;
+  private final ToLongFunction<Scan> scans;
   private final Map<OuterRow, List<String>> outerRows = new HashMap<>();
   private final Map<RelNode, String> sharedNames = new HashMap<>();
   private int names;
 
-  PlanPrinter(ScanFunction.Registrations scans) {
+  /** The function gives the number under which the engine will find a scan. */
+  PlanPrinter(ToLongFunction<Scan> scans) {
     this.scans = scans;
   }
 
@@ -108,7 +112,9 @@ final class PlanPrinter {
   }
 
   String outerValue(OuterRow.Value value) {
-    return requireNonNull(outerRows.get(value.row())).get(value.index());
+    // Only a digest is taken of a part of a subquery alone.
+    List<String> captured = outerRows.get(value.row());
+    return captured == null ? value.getName() : captured.get(value.index());
   }
 
   /** How many of the subqueries printed so far read an outer row. */
@@ -127,6 +133,10 @@ final class PlanPrinter {
     }
     if (node instanceof Read read) {
       return read(read);
+    }
+    if (node instanceof TableScan scan) {
+      // Only a digest is taken of a plan that is not placed.
+      return named(EngineSql.string(NamedTable.keyOf(scan)), node.getRowType().getFieldCount());
     }
     if (node instanceof Filter filter) {
       Block input = filtered(print(filter.getInput()));
@@ -197,8 +207,12 @@ final class PlanPrinter {
     if (read.source() instanceof Read.Local local) {
       return named(StoredTables.source(local.table(), types.size()), types.size());
     }
+    if (read.source() instanceof Read.ViewPart part) {
+      return named(ViewTables.name(part.id()), types.size());
+    }
     if (read.source() instanceof Read.Streamed streamed) {
-      Block raw = named(ScanFunction.NAME + "(" + scans.add(streamed.scan()) + ")", types.size());
+      Block raw =
+          named(ScanFunction.NAME + "(" + scans.applyAsLong(streamed.scan()) + ")", types.size());
       return raw.withColumns(
           Streams.zip(raw.columns().stream(), types.stream(), Transport::inbound).toList());
     }

@@ -2,8 +2,12 @@ package dev.sluice.engine;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Lists;
 import dev.sluice.catalog.LocalTable;
 import dev.sluice.sql.expr.EngineSql;
+import dev.sluice.type.Column;
+import dev.sluice.type.DataType;
+import java.util.List;
 import java.util.stream.IntStream;
 
 /** How local tables are kept: named by id, with columns named by position, so no user text. */
@@ -38,8 +42,12 @@ final class StoredTables {
   }
 
   static String declarations(LocalTable table) {
-    return IntStream.range(0, table.columns().size())
-        .mapToObj(index -> column(index) + " " + EngineSql.type(table.columns().get(index).type()))
+    return declarations(Lists.transform(table.columns(), Column::type));
+  }
+
+  static String declarations(List<DataType> types) {
+    return IntStream.range(0, types.size())
+        .mapToObj(index -> column(index) + " " + EngineSql.type(types.get(index)))
         .collect(joining(", "));
   }
 

@@ -3,6 +3,7 @@ package dev.sluice.gateway;
 import com.google.common.net.HostAndPort;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.sun.management.OperatingSystemMXBean;
+import dev.sluice.accelerate.Accelerator;
 import dev.sluice.database.DatabasePools;
 import dev.sluice.database.DatabaseSettings;
 import dev.sluice.ddl.DefinitionRunner;
@@ -89,6 +90,7 @@ public final class Gateway implements AutoCloseable {
                 settings.engineLimits().threads()));
     stops.push(engine::close);
     Transactions transactions = new Transactions(engine, clock, folder.spill());
+    stops.push(transactions::close);
     Logins logins;
     try (EngineConnection connection = engine.connect()) {
       logins =
@@ -121,6 +123,10 @@ public final class Gateway implements AutoCloseable {
     stops.push(timer::shutdownNow);
     Keyring keyring = Keyring.open(folder.root(), settings.hashRounds());
     ExternalTables externalTables = new ExternalTables(lake, databases, keyring);
+    Accelerator accelerator =
+        Accelerator.start(
+            transactions, folder.cache().resolve("results"), settings.cacheBytes() / 10, clock);
+    stops.push(accelerator::close);
     Services services =
         new Services(
             engine,
@@ -129,6 +135,7 @@ public final class Gateway implements AutoCloseable {
             databases,
             externalTables,
             new DefinitionRunner(keyring, externalTables),
+            accelerator,
             new RequestLog(clock),
             timer,
             clock);

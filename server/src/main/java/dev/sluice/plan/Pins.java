@@ -12,6 +12,7 @@ import dev.sluice.sql.algebra.NamedTable;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -61,6 +62,19 @@ public final class Pins implements AutoCloseable {
                 byTable.remove(table);
               }
             });
+  }
+
+  /** Lets a table be pinned with all its files, whatever plans need. Call it before it is. */
+  public void expectWhole(NamedTable.Content leaf) {
+    FileTable table = files.apply(leaf);
+    expected.put(table, Need.everything(table.columns().size()));
+  }
+
+  /** From now on the table has only the files with these {@link PinnedTable#fileVersions}. */
+  public void restrict(NamedTable.Content leaf, Set<String> fileVersions) {
+    PinnedTable part = of(leaf).only(fileVersions);
+    pinned.add(part);
+    byTable.put(files.apply(leaf), part);
   }
 
   public PinnedTable of(NamedTable.Content leaf) {

@@ -67,6 +67,9 @@ public final class Placement {
         && stored.relation() instanceof LocalTable local) {
       return new Read(scan.getCluster(), scan.getRowType(), new Read.Local(local));
     }
+    if (content instanceof NamedTable.ViewPart part) {
+      return new Read(scan.getCluster(), scan.getRowType(), new Read.ViewPart(part.id()));
+    }
     PinnedTable pinned = pins.of(content);
     if (pinned instanceof PinnedText text) {
       return new Read(scan.getCluster(), scan.getRowType(), new Read.Streamed(text.newScan()));

@@ -153,6 +153,9 @@ public final class PlanText {
                   : "data source " + catalog.get(DataSource.class, sourceId).name() + ", ",
               String.join(", ", files.table().locations()));
     }
+    if (table.content() instanceof NamedTable.ViewPart part) {
+      return "%s (materialized view, %s rows)".formatted(name, part.rows());
+    }
     if (!(table.content() instanceof NamedTable.Stored stored)) {
       return name + " (system view)";
     }

@@ -5,6 +5,7 @@ import dev.sluice.format.parquet.StoredColumn;
 import dev.sluice.scan.Scan;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.UUID;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.rel.AbstractRelNode;
 import org.apache.calcite.rel.RelWriter;
@@ -26,6 +27,9 @@ public final class Read extends AbstractRelNode {
    */
   public record Parquet(List<Path> files, int width, List<StoredColumn> columns)
       implements Source {}
+
+  /** Stored rows of a materialized view. */
+  public record ViewPart(UUID id) implements Source {}
 
   /** Rows that Java feeds to the engine. */
   public record Streamed(Scan scan) implements Source {}

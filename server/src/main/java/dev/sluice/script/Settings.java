@@ -20,6 +20,8 @@ public final class Settings {
   private String schema = Schema.DEFAULT;
   private boolean hidesCounts;
   private boolean abortsTransaction;
+  private boolean cachesResults = true;
+  private boolean accelerates = true;
   private int dateFirst = FunctionContext.DEFAULT_DATE_FIRST;
 
   /** Not copied: a procedure starts without one, and its own ends with it. */
@@ -32,6 +34,8 @@ public final class Settings {
     copy.schema = schema;
     copy.hidesCounts = hidesCounts;
     copy.abortsTransaction = abortsTransaction;
+    copy.cachesResults = cachesResults;
+    copy.accelerates = accelerates;
     copy.dateFirst = dateFirst;
     return copy;
   }
@@ -58,6 +62,16 @@ public final class Settings {
     return abortsTransaction;
   }
 
+  /** RESULT_SET_CACHING. */
+  public synchronized boolean cachesResults() {
+    return cachesResults;
+  }
+
+  /** ACCELERATION: whether plans, results, views and columnar copies may be used. */
+  public synchronized boolean accelerates() {
+    return accelerates;
+  }
+
   /** The first day of the week, from 1 for Monday. */
   public synchronized int dateFirst() {
     return dateFirst;
@@ -79,6 +93,14 @@ public final class Settings {
 
   synchronized void abortTransaction(boolean on) {
     abortsTransaction = on;
+  }
+
+  synchronized void cacheResults(boolean on) {
+    cachesResults = on;
+  }
+
+  synchronized void accelerate(boolean on) {
+    accelerates = on;
   }
 
   synchronized void startWeekOn(int day) {

@@ -65,6 +65,8 @@ final class SimpleStatements {
     switch (setting) {
       case NOCOUNT -> settings.hideCounts(value == 1);
       case XACT_ABORT -> settings.abortTransaction(value == 1);
+      case RESULT_SET_CACHING -> settings.cacheResults(value == 1);
+      case ACCELERATION -> settings.accelerate(value == 1);
       case DATEFIRST -> settings.startWeekOn(value);
       case IMPLICIT_TRANSACTIONS -> {
         if (host.isAutoCommit() == (value == 1)) {

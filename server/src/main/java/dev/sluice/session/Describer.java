@@ -3,8 +3,6 @@ package dev.sluice.session;
 import dev.sluice.catalog.Catalog;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
-import dev.sluice.plan.ListScan;
-import dev.sluice.scan.Scan;
 import dev.sluice.script.Context;
 import dev.sluice.script.Settings;
 import dev.sluice.sql.ast.Control;
@@ -23,7 +21,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.IntFunction;
-import java.util.stream.IntStream;
 import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
 
@@ -79,12 +76,7 @@ final class Describer {
     }
     Binder binder = binder(Context.of(batch, settings).activation()::literal);
     List<Column> described = columns(first, binder).stream().map(ResultColumn::column).toList();
-    List<Column> shape = ResultDescription.columns();
-    Scan rows =
-        new ListScan(shape.stream().map(Column::type).toList(), ResultDescription.rows(described));
-    return new Result.Rows(
-        shape.stream().map(column -> new ResultColumn(column, null)).toList(),
-        new Cursor(run, rows.start(IntStream.range(0, shape.size()).boxed().toList()).newReader()));
+    return Cursor.listed(ResultDescription.columns(), ResultDescription.rows(described), run);
   }
 
   private List<ResultColumn> columns(@Nullable Statement statement, Binder binder) {
@@ -92,7 +84,7 @@ final class Describer {
     if (statement instanceof Statement.Query query) {
       columns = ResultColumn.of(binder.query(query.query()));
     } else if (statement instanceof Statement.Explain) {
-      columns = Explainer.COLUMNS;
+      columns = List.of(new ResultColumn(Explainer.COLUMN, null));
     }
     return ResultColumn.collated(columns, state.collation(settings));
   }

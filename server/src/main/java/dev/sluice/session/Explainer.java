@@ -3,15 +3,11 @@ package dev.sluice.session;
 import com.google.common.base.Stopwatch;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
-import dev.sluice.plan.ListScan;
-import dev.sluice.scan.RowBatch;
-import dev.sluice.scan.RowReader;
-import dev.sluice.scan.Scan;
 import dev.sluice.sql.ast.Option;
 import dev.sluice.sql.ast.Statement;
 import dev.sluice.sql.bind.Binder;
 import dev.sluice.sql.bind.ChangeBinder;
-import dev.sluice.sql.type.TSqlTypeFactory;
+import dev.sluice.system.ViewReports;
 import dev.sluice.type.Column;
 import dev.sluice.type.DataType;
 import java.util.ArrayList;
@@ -21,40 +17,46 @@ import java.util.function.Function;
 import org.apache.calcite.rel.RelNode;
 import org.jspecify.annotations.Nullable;
 
-/** EXPLAIN, which reads no table, and EXPLAIN ANALYZE, which runs the query and drops its rows. */
+/** EXPLAIN, which reads no rows, and EXPLAIN ANALYZE, which runs the query and drops its rows. */
 final class Explainer {
-  static final List<ResultColumn> COLUMNS =
-      List.of(new ResultColumn(new Column("plan", DataType.nvarchar(DataType.MAX), false), null));
+  static final Column COLUMN = new Column("plan", DataType.nvarchar(DataType.MAX), false);
 
   private final Binder binder;
+  private final QueryPlanner queries;
   private final SessionIdentities identities;
   private final StatementRun run;
   private final Function<List<Option>, PlanRunner> runners;
 
   Explainer(
       Binder binder,
+      QueryPlanner queries,
       SessionIdentities identities,
       StatementRun run,
       Function<List<Option>, PlanRunner> runners) {
     this.binder = binder;
+    this.queries = queries;
     this.identities = identities;
     this.run = run;
     this.runners = runners;
   }
 
   Result explain(Statement.Explain explain) {
+    Statement subject = explain.statement();
     List<String> lines =
-        explain.analyze() ? analyze(explain.statement()) : preview(explain.statement());
-    Scan scan =
-        new ListScan(
-            List.of(COLUMNS.get(0).column().type()),
-            lines.stream().map(Collections::<@Nullable Object>singletonList).toList());
-    return new Result.Rows(COLUMNS, new Cursor(run, scan.start(List.of(0)).newReader()));
+        switch (explain.mode()) {
+          case PLAN -> preview(subject);
+          case ANALYZE -> analyze(select(subject, explain.mode()));
+          case WITH_RECOMMENDATIONS -> recommend(select(subject, explain.mode()));
+        };
+    return Cursor.listed(
+        List.of(COLUMN),
+        lines.stream().map(Collections::<@Nullable Object>singletonList).toList(),
+        run);
   }
 
   private List<String> preview(Statement subject) {
     if (subject instanceof Statement.Query query) {
-      return preview(binder.query(query.query()).plan(), query.hints());
+      return queries.explain(query).preview();
     }
     if (ChangeBinder.takes(subject)) {
       return preview(
@@ -76,29 +78,32 @@ final class Explainer {
     return runner.describe(runner.preview(plan), false);
   }
 
-  private List<String> analyze(Statement subject) {
-    if (!(subject instanceof Statement.Query query)) {
-      throw new SluiceException(ErrorCode.NOT_SUPPORTED, "EXPLAIN ANALYZE takes a SELECT.");
+  private QueryRun select(Statement subject, Statement.Explain.Mode mode) {
+    if (subject instanceof Statement.Query query) {
+      return queries.explain(query);
     }
+    throw new SluiceException(ErrorCode.NOT_SUPPORTED, "EXPLAIN " + mode + " takes a SELECT.");
+  }
+
+  private List<String> analyze(QueryRun query) {
     Stopwatch stopwatch = Stopwatch.createStarted();
-    PlanRunner runner = runners.apply(query.hints());
-    RelNode plan = runner.optimize(binder.query(query.query()).plan());
-    long rows = 0;
-    try (RowReader reader = runner.start(plan)) {
-      for (RowBatch batch = new RowBatch(TSqlTypeFactory.columnTypes(plan.getRowType()));
-          reader.read(batch);
-          batch.clear()) {
-        rows += batch.size();
-      }
-    }
-    List<String> lines = new ArrayList<>(runner.describe(plan, true));
+    QueryRun.Analysis analysis = query.analyze();
+    List<String> lines = new ArrayList<>(analysis.lines());
     lines.add(
         "Returned %s rows in %s ms; fetched %s bytes from blob stores and %s rows from databases"
             .formatted(
-                rows,
+                analysis.rows(),
                 stopwatch.elapsed().toMillis(),
                 run.record().bytesFetched(),
                 run.record().sourceRows()));
+    return lines;
+  }
+
+  private static List<String> recommend(QueryRun query) {
+    List<String> lines = new ArrayList<>(query.preview());
+    List<ViewReports.Proposal> proposals = query.proposals();
+    lines.add(proposals.isEmpty() ? "No view is recommended" : "Recommended:");
+    proposals.forEach(proposal -> lines.add(proposal.statement()));
     return lines;
   }
 }

@@ -41,7 +41,7 @@ final class GatewaySession implements Session {
 
   private Script parse(Request request) {
     try {
-      Script script = TSqlParser.parse(request.sql());
+      Script script = services.accelerator().plans().parse(request.sql());
       RequestRules.check(request, script);
       return script;
     } catch (SluiceException e) {

@@ -5,9 +5,8 @@ import dev.sluice.catalog.Catalog;
 import dev.sluice.catalog.ExternalTable;
 import dev.sluice.catalog.Relation;
 import dev.sluice.engine.EngineConnection;
-import dev.sluice.error.ErrorCode;
+import dev.sluice.engine.ViewTables;
 import dev.sluice.error.SluiceException;
-import dev.sluice.plan.Pins;
 import dev.sluice.plan.Placement;
 import dev.sluice.plan.PlanText;
 import dev.sluice.plan.pushdown.Evaluator;
@@ -23,10 +22,11 @@ import dev.sluice.system.FunctionSummary;
 import dev.sluice.system.SystemState;
 import dev.sluice.transaction.RowWriter;
 import dev.sluice.transaction.Transaction;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Function;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.TableScan;
 import org.jspecify.annotations.Nullable;
@@ -53,11 +53,8 @@ final class PlanRunner implements Evaluator {
   private final StatementRun run;
   private final Catalog catalog;
   private final QueryHints hints;
-  private final RejectOutputs rejects;
-  private final Pins pins;
+  private final StatementData data;
   private final Placement placement;
-  private @Nullable Transaction transaction;
-  private @Nullable EngineConnection ownConnection;
 
   PlanRunner(
       Services services, SessionState state, StatementRun run, Catalog catalog, QueryHints hints) {
@@ -66,23 +63,24 @@ final class PlanRunner implements Evaluator {
     this.run = run;
     this.catalog = catalog;
     this.hints = hints;
-    rejects = new RejectOutputs(services, run);
-    run.onEnd(rejects::close);
-    pins =
-        new Pins(
-            leaf -> services.externalTables().fileTable(leaf, catalog, state.openKeys()),
-            (table, need) ->
-                services.lake().pin(table, need, run.listings(), rejects.contextFor(table)),
-            this);
+    data = new StatementData(services, state, run, catalog, this);
     placement =
         new Placement(
-            pins,
-            databaseId -> new SystemState(catalog, databaseId, services.requests(), FUNCTIONS));
-    run.onEnd(pins::close);
-    run.explainFailuresWith(this::explain);
+            data.pins(),
+            databaseId ->
+                new SystemState(
+                    catalog,
+                    databaseId,
+                    services.requests(),
+                    FUNCTIONS,
+                    new LiveViewReports(services, state, run, data)));
     if (hints.label() != null) {
       run.record().label(hints.label());
     }
+  }
+
+  StatementData data() {
+    return data;
   }
 
   /** The plan as it would run, worked out without reading a table. */
@@ -92,17 +90,19 @@ final class PlanRunner implements Evaluator {
 
   /** The plan as it will run. Small sides of joins may be read on the way. */
   RelNode optimize(RelNode plan) {
-    if (transaction == null && Placement.readsLocalTables(plan)) {
-      transaction = state.joinTransaction().orElse(null);
-    }
+    data.expect(plan);
+    return optimizeExpected(plan);
+  }
+
+  /** For a plan that was made from one that {@link #data} expects. */
+  RelNode optimizeExpected(RelNode plan) {
     RelNode limited = Recursion.withLimit(plan, hints.maxRecursion());
-    pins.expect(limited);
     return pushdown(limited).map(pushdown -> pushdown.apply(limited)).orElse(limited);
   }
 
   /** A plan as EXPLAIN shows it. */
   List<String> describe(RelNode plan, boolean hasRun) {
-    return PlanText.lines(plan, catalog, pins.needs(plan), hasRun);
+    return PlanText.lines(plan, catalog, data.pins().needs(plan), hasRun);
   }
 
   RowReader query(RelNode plan) {
@@ -115,22 +115,22 @@ final class PlanRunner implements Evaluator {
   RowReader start(RelNode optimized) {
     RelNode placed = placement.place(optimized);
     run.record().compiled();
-    RowReader rows = open(placed, this::finish);
+    RowReader rows = data.open(placed, data::finish);
     run.onEnd(rows::close);
     return rows;
   }
 
   RowWriter.Outcome write(Transaction writer, TableChange change) {
-    transaction = writer;
+    data.join(writer);
     TableChange placed =
         change.with(placement.place(optimize(change.rows())), place(change.violations()));
-    run.record().compiled();
-    return writer.write(
-        connection -> {
-          RowWriter.Outcome outcome = run.inEngine(connection, () -> writer.apply(placed));
-          finish();
-          return outcome;
-        });
+    return write(writer, connection -> writer.apply(placed));
+  }
+
+  /** Stores a plan's rows as a part of a materialized view, and returns how many. */
+  long writePart(Transaction writer, UUID part, RelNode rows) {
+    RelNode placed = placement.place(optimize(rows));
+    return write(writer, connection -> new ViewTables(connection).createPart(part, placed));
   }
 
   void verify(Transaction writer, List<TableChange.Violation> violations) {
@@ -142,13 +142,18 @@ final class PlanRunner implements Evaluator {
         });
   }
 
-  private void finish() {
-    pins.finish();
-    rejects.publish();
+  private <T> T write(Transaction writer, Function<EngineConnection, T> step) {
+    run.record().compiled();
+    return writer.write(
+        connection -> {
+          T outcome = run.inEngine(connection, () -> step.apply(connection));
+          data.finish();
+          return outcome;
+        });
   }
 
   private List<TableChange.Violation> place(List<TableChange.Violation> violations) {
-    violations.forEach(each -> pins.expect(each.rows()));
+    violations.forEach(each -> data.pins().expect(each.rows()));
     return violations.stream()
         .map(
             each ->
@@ -171,11 +176,8 @@ final class PlanRunner implements Evaluator {
 
   @Override
   public List<List<@Nullable Object>> rows(RelNode plan) {
-    if (transaction == null && ownConnection == null) {
-      // The statement's later reads of local tables must see the same snapshot.
-      connection().begin();
-    }
-    try (RowReader reader = open(placement.place(plan), () -> {})) {
+    data.readAgainLater();
+    try (RowReader reader = data.open(placement.place(plan), () -> {})) {
       return readAll(reader, plan);
     }
   }
@@ -194,7 +196,7 @@ final class PlanRunner implements Evaluator {
     Relation table = NamedTable.relationOf(scan).orElse(null);
     if (table == null) {
       return content instanceof NamedTable.Files
-          ? (double) pins.of(content).estimatedRows()
+          ? (double) data.pin(content).estimatedRows()
           : UNKNOWN_ROWS;
     }
     return (double)
@@ -203,43 +205,8 @@ final class PlanRunner implements Evaluator {
             .orElseGet(
                 () ->
                     table instanceof ExternalTable
-                        ? pins.of(content).estimatedRows()
+                        ? data.pin(content).estimatedRows()
                         : UNKNOWN_ROWS);
-  }
-
-  private RowReader open(RelNode placed, Runnable atLastRow) {
-    Transaction joined = transaction;
-    EngineConnection connection = connection();
-    RowReader rows =
-        run.inEngine(
-            connection, () -> joined == null ? connection.query(placed) : joined.query(placed));
-    return new RowReader() {
-      @Override
-      public boolean read(RowBatch batch) {
-        boolean more = run.inEngine(connection, () -> rows.read(batch));
-        if (!more) {
-          atLastRow.run();
-        }
-        return more;
-      }
-
-      @Override
-      public void close() {
-        rows.close();
-      }
-    };
-  }
-
-  private EngineConnection connection() {
-    if (transaction != null) {
-      return transaction.connection();
-    }
-    if (ownConnection == null) {
-      ownConnection = services.engine().connect();
-      run.onEnd(ownConnection::close);
-      ownConnection.trackProgress();
-    }
-    return ownConnection;
   }
 
   private static List<List<@Nullable Object>> readAll(RowReader reader, RelNode plan) {
@@ -256,18 +223,5 @@ final class PlanRunner implements Evaluator {
       }
     }
     return rows;
-  }
-
-  /** A file that the engine cannot read may just have been replaced under it. */
-  private SluiceException explain(SluiceException failure) {
-    if (failure.code() != ErrorCode.BAD_FILE || !(failure.getCause() instanceof SQLException)) {
-      return failure;
-    }
-    try {
-      pins.verifyUnchanged();
-      return new SluiceException(failure.code(), pins.withFileNames(failure.problem()), failure);
-    } catch (SluiceException changed) {
-      return changed;
-    }
   }
 }

@@ -10,10 +10,18 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The entries of {@code OPTION (...)}. */
-record QueryHints(@Nullable String label, Pushdown pushdown, int maxRecursion) {
+record QueryHints(
+    @Nullable String label,
+    Pushdown pushdown,
+    int maxRecursion,
+    boolean recompile,
+    boolean expandViews) {
+  private static final String RECOMPILE = "RECOMPILE";
+  private static final String EXPAND_VIEWS = "EXPAND VIEWS";
   private static final int LARGEST_MAX_RECURSION = 32767;
 
-  private static final ImmutableSet<String> IGNORED =
+  /** Those without a value to check. All but the last two change nothing. */
+  private static final ImmutableSet<String> PLAIN =
       ImmutableSet.of(
           "HASH JOIN",
           "LOOP JOIN",
@@ -22,8 +30,9 @@ record QueryHints(@Nullable String label, Pushdown pushdown, int maxRecursion) {
           "ORDER GROUP",
           "FORCE ORDER",
           "MAXDOP",
-          "RECOMPILE",
-          "FAST");
+          "FAST",
+          RECOMPILE,
+          EXPAND_VIEWS);
 
   /** How much work databases are sent. */
   enum Pushdown {
@@ -47,7 +56,7 @@ record QueryHints(@Nullable String label, Pushdown pushdown, int maxRecursion) {
         pushdown = name.startsWith("FORCE") ? Pushdown.FORCE : Pushdown.DISABLE;
       } else if (name.equals("MAXRECURSION")) {
         maxRecursion = maxRecursion(option);
-      } else if (!IGNORED.contains(name)) {
+      } else if (!PLAIN.contains(name)) {
         throw invalid(
             option,
             name.equals("LABEL")
@@ -55,7 +64,9 @@ record QueryHints(@Nullable String label, Pushdown pushdown, int maxRecursion) {
                 : "The query hint " + name + " is not supported.");
       }
     }
-    return new QueryHints(label, pushdown, maxRecursion);
+    List<String> names = options.stream().map(option -> option.name().text()).toList();
+    return new QueryHints(
+        label, pushdown, maxRecursion, names.contains(RECOMPILE), names.contains(EXPAND_VIEWS));
   }
 
   private static int maxRecursion(Option option) {

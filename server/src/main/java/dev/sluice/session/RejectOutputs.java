@@ -27,6 +27,7 @@ final class RejectOutputs {
   private final StatementRun run;
   private final Map<RejectFolder, RejectFiles> waiting = new LinkedHashMap<>();
   private boolean closed;
+  private boolean published;
 
   RejectOutputs(Services services, StatementRun run) {
     this.services = services;
@@ -45,6 +46,7 @@ final class RejectOutputs {
       try (RejectFiles files = requireNonNull(waiting.remove(folder))) {
         WritableStore store = services.lake().open(folder.place(), folder.credential(), run);
         String key = files.publish(store, run.record().id(), run.record().submitted());
+        published = true;
         run.warn(new Warning(WARNING_STATE, "The rejected rows are in " + store.describe(key)));
       } catch (IOException e) {
         throw noSpace(e);
@@ -52,6 +54,10 @@ final class RejectOutputs {
         throw new SluiceException(e.code(), "The rejected rows were not kept. " + e.problem(), e);
       }
     }
+  }
+
+  synchronized boolean hasPublished() {
+    return published;
   }
 
   /** Writes the files of a statement that failed or was left early, as far as that works. */

@@ -36,9 +36,7 @@ final class RequestRules {
   }
 
   static boolean changesSomething(Statement statement) {
-    if (statement instanceof Statement.Explain explain) {
-      return explain.analyze() && changesSomething(explain.statement());
-    }
+
     return statement instanceof Definition
         || ChangeBinder.takes(statement)
         || statement instanceof CopyInto

@@ -1,5 +1,6 @@
 package dev.sluice.session;
 
+import dev.sluice.accelerate.Accelerator;
 import dev.sluice.database.DatabasePools;
 import dev.sluice.ddl.DefinitionRunner;
 import dev.sluice.ddl.ExternalTables;
@@ -22,6 +23,7 @@ public record Services(
     DatabasePools databases,
     ExternalTables externalTables,
     DefinitionRunner definitions,
+    Accelerator accelerator,
     RequestLog requests,
     ScheduledExecutorService timer,
     Clock clock) {

@@ -44,6 +44,7 @@ final class StatementRun implements ScanContext {
   private final ScheduledExecutorService timer;
   private final Consumer<Warning> warnings;
   private final Listings listings = new Listings();
+  private final RemarkLog remarks = new RemarkLog();
   private final ReentrantLock working = new ReentrantLock();
   private final Deque<Runnable> releases = new ArrayDeque<>();
   private final Queue<Runnable> cancelActions = new ConcurrentLinkedQueue<>();
@@ -188,11 +189,18 @@ final class StatementRun implements ScanContext {
   @Override
   public void reject(RejectedRow row) {
     record.reject(row);
+    remarks.add(row);
+  }
+
+  /** What the statement has told its client beside its rows. */
+  RemarkLog remarks() {
+    return remarks;
   }
 
   @Override
   public void warn(Warning warning) {
     warnings.accept(warning);
+    remarks.add(warning);
   }
 
   private void stop(ErrorCode reason) {

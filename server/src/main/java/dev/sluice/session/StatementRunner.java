@@ -13,14 +13,12 @@ import dev.sluice.scan.RowReader;
 import dev.sluice.scan.ScanContext;
 import dev.sluice.script.Context;
 import dev.sluice.security.OpenKeys;
-import dev.sluice.sql.algebra.Plans;
 import dev.sluice.sql.ast.Control;
 import dev.sluice.sql.ast.CopyInto;
 import dev.sluice.sql.ast.Definition;
 import dev.sluice.sql.ast.Option;
 import dev.sluice.sql.ast.Statement;
 import dev.sluice.sql.bind.Binder;
-import dev.sluice.sql.bind.BoundQuery;
 import dev.sluice.sql.bind.ChangeBinder;
 import dev.sluice.sql.expr.Literals;
 import dev.sluice.sql.type.TSqlTypeFactory;
@@ -60,12 +58,20 @@ final class StatementRunner {
           "The connection is read-only. Call setReadOnly(false) first.");
     }
     if (statement instanceof Statement.Query query) {
-      return query(query);
+      return queries().start(query).result();
+    }
+    if (statement instanceof Statement.Dbcc command) {
+      return DbccCommands.run(
+          command, services.accelerator(), context.settings().databaseId(), run);
     }
     if (statement instanceof Statement.Explain explain) {
       Catalog catalog = state.catalog();
       return new Explainer(
-              binder(catalog), state.identities(), run, hints -> planRunner(catalog, hints))
+              binder(catalog),
+              queries(),
+              state.identities(),
+              run,
+              hints -> planRunner(catalog, hints))
           .explain(explain);
     }
     if (statement instanceof Statement.SetIdentityInsert set) {
@@ -91,17 +97,19 @@ final class StatementRunner {
           new Exports(services, state, run, this::binder, this::planRunner)
               .run(export, Defining::new));
     }
-    return new Result.Count(inTransaction(transaction -> change(statement, transaction)));
+    long rows = inTransaction(transaction -> change(statement, transaction));
+    if (statement instanceof Definition.AlterMaterializedView alter && !alter.disables()) {
+      views().rebuild(alter.name());
+    }
+    return new Result.Count(rows);
   }
 
-  private Result query(Statement.Query query) {
-    Catalog catalog = state.catalog();
-    BoundQuery bound = binder(catalog).query(query.query());
-    RelNode plan =
-        request.maxRows() > 0 ? Plans.limit(bound.plan(), request.maxRows()) : bound.plan();
-    RowReader rows =
-        planRunner(catalog, query.hints()).query(bound.withPlan(plan).checkingLengths());
-    return new Result.Rows(ResultColumn.of(bound), new Cursor(run, rows));
+  private QueryPlanner queries() {
+    return new QueryPlanner(services, state, request, run, context, this::parameter);
+  }
+
+  private ViewStatements views() {
+    return new ViewStatements(services, state, run, context.settings());
   }
 
   /** Runs in the session's transaction, or in one of its own that commits at the end. */
@@ -129,6 +137,14 @@ final class StatementRunner {
     if (statement instanceof CopyInto copy) {
       return new Loads(services, run, this::binder)
           .run(copy, transaction, writes, context.settings(), Defining::new);
+    }
+    if (statement instanceof Definition.CreateMaterializedView create) {
+      views()
+          .create(
+              create.view().name(),
+              transaction,
+              edit -> services.definitions().run(create, new Defining(edit)));
+      return 0;
     }
     Runnable define =
         () ->

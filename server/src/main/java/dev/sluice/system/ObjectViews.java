@@ -75,7 +75,7 @@ final class ObjectViews {
         .column("collation_name", NAME, database -> database.collation().name())
         .column("state", TINYINT, database -> 0)
         .column("state_desc", text(60), database -> "ONLINE")
-        .column("is_result_set_caching_on", BIT, database -> false);
+        .column("is_result_set_caching_on", BIT, Database::cachesResults);
   }
 
   private static SystemView schemas() {

@@ -24,6 +24,9 @@ public final class RequestRecord {
   private final AtomicLong bytesFetched = new AtomicLong();
   private final AtomicLong sourceRows = new AtomicLong();
   private final AtomicLong rejectedRows = new AtomicLong();
+  private volatile @Nullable Integer resultCacheHit;
+  private volatile @Nullable Boolean planCacheHit;
+  private volatile @Nullable String materializedViews;
   private String status = "Running";
   private @Nullable String label;
   private @Nullable Instant compiled;
@@ -70,6 +73,31 @@ public final class RequestRecord {
   /** Planning is over. */
   public synchronized void compiled() {
     compiled = clock.instant();
+  }
+
+  /** 1 for a hit, 0 for a miss, or minus the reasons why the result is not cached. */
+  public void resultCacheHit(int code) {
+    resultCacheHit = code;
+  }
+
+  public void planCacheHit(boolean hit) {
+    planCacheHit = hit;
+  }
+
+  public void materializedViews(String names) {
+    materializedViews = cut(names, COMMAND_LENGTH);
+  }
+
+  @Nullable Integer resultCacheHit() {
+    return resultCacheHit;
+  }
+
+  @Nullable Boolean planCacheHit() {
+    return planCacheHit;
+  }
+
+  @Nullable String materializedViews() {
+    return materializedViews;
   }
 
   public void addBytesFetched(long bytes) {

@@ -8,6 +8,7 @@ import static dev.sluice.type.DataType.DATETIME;
 import static dev.sluice.type.DataType.INT;
 
 import dev.sluice.system.RequestRecord.Snapshot;
+import dev.sluice.type.DataType;
 
 /** {@code sys.dm_pdw_exec_requests}: Synapse's columns, then Sluice's own. */
 final class RequestView {
@@ -30,12 +31,16 @@ final class RequestView {
         .column("database_id", INT, row -> row.request().databaseId())
         .column("command", text(RequestRecord.COMMAND_LENGTH), row -> row.request().command())
         .nulls(text(20), "resource_class")
-        .nulls(INT, "result_cache_hit")
+        .nullable("result_cache_hit", INT, row -> row.request().resultCacheHit())
         .column("login_name", NAME, row -> row.request().user())
         .column("bytes_fetched", BIGINT, row -> row.request().bytesFetched())
         .column("source_rows", BIGINT, row -> row.request().sourceRows())
         .column("rejected_rows", BIGINT, row -> row.request().rejectedRows())
-        .nulls(text(4000), "materialized_view")
-        .column("engine", NAME, row -> "local");
+        .nullable(
+            "materialized_view",
+            text(RequestRecord.COMMAND_LENGTH),
+            row -> row.request().materializedViews())
+        .column("engine", NAME, row -> "local")
+        .nullable("plan_cache_hit", DataType.BIT, row -> row.request().planCacheHit());
   }
 }

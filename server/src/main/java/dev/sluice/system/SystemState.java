@@ -15,7 +15,11 @@ import java.util.stream.Stream;
  * @param databaseId the database whose view is being read
  */
 public record SystemState(
-    Catalog catalog, int databaseId, RequestLog requests, List<FunctionSummary> functions) {
+    Catalog catalog,
+    int databaseId,
+    RequestLog requests,
+    List<FunctionSummary> functions,
+    ViewReports views) {
 
   /** The objects of a kind that sit directly in the database. */
   <T extends CatalogObject> Stream<T> inDatabase(Class<T> kind) {

@@ -13,6 +13,7 @@ public final class SystemViews {
               ProcedureViews.all(),
               List.of(RequestView.declare(), RejectedRowLog.declare()),
               StatisticsViews.all(),
+              MaterializedViewViews.all(),
               InformationSchema.all(),
               KeyViews.all(),
               IndexViews.all(),

@@ -1,11 +1,14 @@
 package dev.sluice.transaction;
 
+import static java.util.stream.Collectors.toSet;
+
 import com.google.common.collect.HashMultimap;
 import com.google.common.collect.SetMultimap;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -57,6 +60,10 @@ final class TableClaims {
   /** The number of the last commit that wrote to the table in this way, or 0. */
   synchronized long lastCommit(int tableId, Access access) {
     return committed.getOrDefault(new Claim(tableId, access), 0L);
+  }
+
+  synchronized Set<Integer> tablesOf(Transaction owner) {
+    return held.get(owner).stream().map(Claim::tableId).collect(toSet());
   }
 
   synchronized void recordCommit(Transaction owner, long number) {

@@ -1,5 +1,7 @@
 package dev.sluice.transaction;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Iterables;
 import dev.sluice.catalog.Catalog;
 import dev.sluice.catalog.CatalogEdit;
@@ -16,6 +18,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -44,6 +47,9 @@ public final class Transaction {
 
   /** How many commits the data that is read reflects at least; null before any is. */
   private @Nullable Long dataCommits;
+
+  /** Local tables' versions just before the data that is read; null before any is. */
+  private @Nullable LocalVersions versionsBefore;
 
   private @Nullable SpoolingReader cursor;
   private volatile boolean doomed;
@@ -165,6 +171,33 @@ public final class Transaction {
     return cursor;
   }
 
+  /** Runs a step that only reads. */
+  public synchronized <T> T read(Function<EngineConnection, T> step) {
+    requireUsable();
+    freeConnection();
+    start();
+    return dooming(() -> step.apply(connection));
+  }
+
+  /**
+   * The version that this transaction reads. Empty if it wrote to the table, or another may have.
+   */
+  public synchronized Optional<String> versionOf(LocalTable table) {
+    if (created.containsKey(table.id())
+        || transactions.claims().tablesOf(this).contains(table.id())) {
+      return Optional.empty();
+    }
+    return read(
+        free -> {
+          free.takeSnapshot();
+          return transactions.versions().unchangedSince(requireNonNull(versionsBefore), table);
+        });
+  }
+
+  public synchronized boolean hasWritten() {
+    return wrote;
+  }
+
   public void doom() {
     doomed = true;
   }
@@ -223,6 +256,7 @@ public final class Transaction {
   private void start() {
     if (dataCommits == null) {
       dataCommits = transactions.state().commits();
+      versionsBefore = transactions.versions();
       connection.begin();
     }
   }

@@ -144,8 +144,8 @@ class CatalogStoreTest {
 
   @Test
   void aNewerFormatIsRefused() throws SQLException {
-    execute(connection, "UPDATE meta.format SET version = 2");
+    execute(connection, "UPDATE meta.format SET version = 99");
     assertFails(ErrorCode.DATA_FOLDER, () -> CatalogStore.open(connection, CLOCK))
-        .hasMessageContaining("format version 2");
+        .hasMessageContaining("format version 99");
   }
 }

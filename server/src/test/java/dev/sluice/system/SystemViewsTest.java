@@ -95,7 +95,24 @@ class SystemViewsTest {
 
   private final RequestLog requests = new RequestLog(CLOCK);
   private final SystemState state =
-      new SystemState(CATALOG, 1, requests, List.of(new FunctionSummary("LEN", "text", "Length.")));
+      new SystemState(
+          CATALOG,
+          1,
+          requests,
+          List.of(new FunctionSummary("LEN", "text", "Length.")),
+          new NoViews());
+
+  private static final class NoViews implements ViewReports {
+    @Override
+    public Status status(View view) {
+      throw new AssertionError("The sample has no materialized view");
+    }
+
+    @Override
+    public List<Proposal> proposals(int databaseId) {
+      return List.of();
+    }
+  }
 
   private static Header header(int id, int parentId, String name) {
     return new Header(id, parentId, name, NOW, NOW);

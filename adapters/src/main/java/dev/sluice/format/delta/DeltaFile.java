@@ -26,6 +26,8 @@ public final class DeltaFile {
   private static final int MOST_DELETIONS = 50_000_000;
 
   private final String key;
+  private final long size;
+  private final long modifiedMillis;
   private final Map<String, String> partitionValues = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private final String statistics;
   private final @Nullable DeletionVectorDescriptor deletions;
@@ -33,9 +35,23 @@ public final class DeltaFile {
   DeltaFile(Row scanFile, DeltaFolder folder) {
     AddFile add = new AddFile(scanFile.getStruct(InternalScanFileUtils.ADD_FILE_ORDINAL));
     key = folder.resolve(add.getPath());
+    size = add.getSize();
+    modifiedMillis = add.getModificationTime();
     partitionValues.putAll(InternalScanFileUtils.getPartitionValues(scanFile));
     statistics = add.getStatsJson().orElse("");
     deletions = add.getDeletionVector().orElse(null);
+  }
+
+  /** All that the log says of the file. Delta never writes to a file again. */
+  public String identity() {
+    return List.of(
+            key,
+            size,
+            modifiedMillis,
+            partitionValues,
+            statistics,
+            deletions == null ? "" : deletions.getUniqueId())
+        .toString();
   }
 
   public String key() {

@@ -94,7 +94,10 @@ final class FetchBenchmark implements Callable<Integer> {
         Connection tuned = postgres.connect(Postgres.DATABASE + "?prepareThreshold=-1");
         Connection avatica = stockAvatica(gateway)) {
       ParquetPlacement.local(gateway, files).place(TpchTable.LINE_ITEM, gateway);
-      Sql.execute(gateway, "CREATE TABLE fetched AS " + FIRST_ROWS);
+      Sql.execute(
+          gateway,
+          "ALTER DATABASE CURRENT SET RESULT_SET_CACHING OFF",
+          "CREATE TABLE fetched AS " + FIRST_ROWS);
       load(plain, files, folder.resolve("lineitem.csv"));
       plain.unwrap(PGConnection.class).setPrepareThreshold(0);
       tuned.setAutoCommit(false);

@@ -202,6 +202,7 @@ final class LakeBenchmark implements Callable<Integer> {
                 "--endpoint",
                 Azurite.HOST + "=" + setting.azurite().endpoint());
         Connection gateway = server.connect()) {
+      Sql.execute(gateway, "SET RESULT_SET_CACHING OFF");
       String create =
           "CREATE EXTERNAL TABLE %1$s %2$s WITH (LOCATION = '%1$s', DATA_SOURCE = %3$s, FILE_FORMAT = pq)";
       Sql.execute(

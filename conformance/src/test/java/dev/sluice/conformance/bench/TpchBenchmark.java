@@ -79,6 +79,7 @@ final class TpchBenchmark implements Callable<Integer> {
         Sql.execute(
             gateway, "CREATE DATABASE blind COLLATE SQL_Latin1_General_CP1_CI_AS", "USE blind");
       }
+      Sql.execute(gateway, "SET RESULT_SET_CACHING OFF");
       Placement lake = ParquetPlacement.local(gateway, files);
       Placement.placeAll(gateway, table -> lake);
       compare(queries, new Contender(gateway), new Contender(duckDb));

@@ -67,7 +67,7 @@ final class FilterMotion {
 
   static RelNode apply(RelNode plan) {
     // Moving or repeating NEWID would change how often it is drawn.
-    if (Plans.hasCall(plan, call -> !call.getOperator().isDeterministic())) {
+    if (!Plans.isDeterministic(plan)) {
       return plan;
     }
     RelNode moved = byCalcite(plan);

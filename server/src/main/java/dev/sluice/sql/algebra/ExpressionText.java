@@ -2,6 +2,7 @@ package dev.sluice.sql.algebra;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Lists;
 import dev.sluice.sql.expr.Comparisons;
 import dev.sluice.sql.expr.Conversions;
 import dev.sluice.sql.expr.Like;
@@ -10,6 +11,7 @@ import dev.sluice.sql.expr.Operation;
 import dev.sluice.sql.expr.OuterRow;
 import dev.sluice.sql.expr.Rex;
 import dev.sluice.sql.expr.Subquery;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HexFormat;
@@ -17,12 +19,14 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexOver;
 import org.apache.calcite.sql.SqlBinaryOperator;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlPostfixOperator;
 import org.apache.calcite.util.Util;
@@ -34,9 +38,22 @@ public final class ExpressionText {
   private final Map<OuterRow, List<String>> outerRows;
   private final List<Subquery> subqueries = new ArrayList<>();
 
+  private final boolean typesDecimals;
+
   public ExpressionText(List<String> columns, Map<OuterRow, List<String>> outerRows) {
+    this(columns, outerRows, false);
+  }
+
+  private ExpressionText(
+      List<String> columns, Map<OuterRow, List<String>> outerRows, boolean typesDecimals) {
     this.columns = columns;
     this.outerRows = outerRows;
+    this.typesDecimals = typesDecimals;
+  }
+
+  /** Text that is meant to be bound again, so a decimal constant keeps the type it was given. */
+  public static ExpressionText forBinding(List<String> columns) {
+    return new ExpressionText(columns, new HashMap<>(), true);
   }
 
   /** One expression over a plan's columns. */
@@ -58,7 +75,10 @@ public final class ExpressionText {
       return columns.get(column.getIndex());
     }
     if (node instanceof RexLiteral literal) {
-      return literal(Literals.value(literal));
+      Object value = Literals.value(literal);
+      return typesDecimals && value instanceof BigDecimal && !Literals.of(value).equals(literal)
+          ? "CAST(" + literal(value) + " AS " + Rex.type(literal) + ")"
+          : literal(value);
     }
     RexCall call = (RexCall) node;
     SqlOperator operator = call.getOperator();
@@ -79,6 +99,11 @@ public final class ExpressionText {
     if (operator.equals(Comparisons.IN)) {
       return operands.get(0) + " IN (" + String.join(", ", Util.skip(operands)) + ")";
     }
+    if (call.isA(SqlKind.CASE)) {
+      return Lists.partition(operands, 2).stream()
+          .map(pair -> (pair.size() == 2 ? "WHEN " : "ELSE ") + String.join(" THEN ", pair))
+          .collect(joining(" ", "CASE ", " END"));
+    }
     if (operator instanceof SqlPostfixOperator) {
       return operands.get(0) + " " + operator.getName();
     }
@@ -92,6 +117,13 @@ public final class ExpressionText {
         + String.join(", ", operands)
         + ")"
         + (call instanceof RexOver ? " OVER (...)" : "");
+  }
+
+  public String of(AggregateCall call, List<RexNode> operands) {
+    return call.getAggregation().getName()
+        + (call.isDistinct() ? "(DISTINCT " : "(")
+        + (operands.isEmpty() ? "*" : operands.stream().map(this::of).collect(joining(", ")))
+        + ")";
   }
 
   private String subquery(Subquery subquery, List<String> operands) {

@@ -1,5 +1,7 @@
 package dev.sluice.sql.algebra;
 
+import com.google.common.base.Suppliers;
+import com.google.common.hash.Hashing;
 import dev.sluice.catalog.ExternalTable;
 import dev.sluice.catalog.Relation;
 import dev.sluice.format.ColumnOrigin;
@@ -9,6 +11,8 @@ import dev.sluice.system.SystemView;
 import dev.sluice.type.Column;
 import java.util.List;
 import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.calcite.plan.RelOptAbstractTable;
 import org.apache.calcite.rel.RelNode;
@@ -57,7 +61,11 @@ public final class NamedTable extends RelOptAbstractTable {
   /** A system view, as seen from a database. */
   public record Computed(SystemView view, int databaseId) implements Content {}
 
+  /** Some of the stored rows of a materialized view. */
+  public record ViewPart(UUID id, long rows) implements Content {}
+
   private final Content content;
+  private final Supplier<String> key = Suppliers.memoize(this::computeKey);
 
   @SuppressWarnings("NullAway") // Only Calcite's validator asks a table for its schema.
   public NamedTable(String name, List<Column> columns, Content content) {
@@ -75,10 +83,32 @@ public final class NamedTable extends RelOptAbstractTable {
 
   /** Whether a node reads a table of files. */
   public static boolean readsFiles(RelNode node) {
-    return (node instanceof TableScan scan
-            && ((NamedTable) scan.getTable()).content instanceof Files)
-        || (relationOf(node).orElse(null) instanceof ExternalTable table
+    return node instanceof TableScan scan && ((NamedTable) scan.getTable()).isFiles();
+  }
+
+  public static String keyOf(TableScan scan) {
+    return ((NamedTable) scan.getTable()).key();
+  }
+
+  public boolean isFiles() {
+    return content instanceof Files
+        || (content instanceof Stored stored
+            && stored.relation() instanceof ExternalTable table
             && table.fileFormatId() != null);
+  }
+
+  /** The same for two tables of one catalog only if they have the same rows. Holds no secret. */
+  public String key() {
+    return key.get();
+  }
+
+  private String computeKey() {
+    if (content instanceof Stored stored) {
+      return "table " + stored.relation().id() + (stored.added().isEmpty() ? "" : stored.added());
+    }
+    return content instanceof Files
+        ? "files " + Hashing.sha256().hashUnencodedChars(content.toString())
+        : getName();
   }
 
   public Content content() {

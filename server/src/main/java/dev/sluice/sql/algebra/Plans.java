@@ -3,6 +3,7 @@ package dev.sluice.sql.algebra;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Streams;
+import com.google.common.math.LongMath;
 import dev.sluice.sql.expr.Conversions;
 import dev.sluice.sql.expr.Literals;
 import dev.sluice.sql.expr.Rex;
@@ -199,6 +200,29 @@ public final class Plans {
   /** Whether any expression in the plan, subqueries included, has a call that passes the test. */
   public static boolean hasCall(RelNode plan, Predicate<RexCall> test) {
     return nodes(plan).stream().flatMap(node -> calls(node).stream()).anyMatch(test);
+  }
+
+  public static boolean isDeterministic(RelNode plan) {
+    return !hasCall(plan, call -> !call.getOperator().isDeterministic());
+  }
+
+  /** How many nodes pass the test, counting a shared one at each use. */
+  public static long mentions(RelNode plan, Predicate<RelNode> test) {
+    Map<RelNode, Long> counts = new HashMap<>();
+    for (RelNode node : nodes(plan)) {
+      List<RelNode> below = new ArrayList<>(node.getInputs());
+      for (RexCall call : calls(node)) {
+        if (call.getOperator() instanceof Subquery subquery) {
+          below.add(subquery.query());
+        }
+      }
+      counts.put(
+          node,
+          below.stream()
+              .map(counts::get)
+              .reduce(test.test(node) ? 1L : 0L, LongMath::saturatedAdd));
+    }
+    return counts.getOrDefault(plan, 0L);
   }
 
   /** The calls in this one node's expressions, however deep. */

@@ -86,6 +86,8 @@ public sealed interface Control extends Statement {
   enum Setting {
     NOCOUNT,
     XACT_ABORT,
+    RESULT_SET_CACHING,
+    ACCELERATION,
     IMPLICIT_TRANSACTIONS,
     DATEFIRST
   }

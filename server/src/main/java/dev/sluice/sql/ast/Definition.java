@@ -78,6 +78,11 @@ public sealed interface Definition extends Statement {
     }
   }
 
+  record CreateMaterializedView(DefineView view, List<Option> options) implements Definition {}
+
+  /** ALTER MATERIALIZED VIEW with DISABLE, or else with REBUILD. */
+  record AlterMaterializedView(ObjectName name, boolean disables) implements Definition {}
+
   record DropProcedures(List<ObjectName> names, boolean ifExists) implements Definition {}
 
   /** Any statement about the master key. */

@@ -15,6 +15,7 @@ public sealed interface Statement
         Statement.Export,
         CopyInto,
         Statement.Explain,
+        Statement.Dbcc,
         Statement.Use,
         Statement.TransactionControl {
 
@@ -49,7 +50,19 @@ public sealed interface Statement
       List<Option> hints)
       implements Statement {}
 
-  record Explain(Statement statement, boolean analyze) implements Statement {}
+  record Explain(Statement statement, Mode mode) implements Statement {
+    public enum Mode {
+      PLAN,
+      ANALYZE,
+      WITH_RECOMMENDATIONS
+    }
+  }
+
+  enum Dbcc implements Statement {
+    DROPRESULTSETCACHE,
+    SHOWRESULTCACHESPACEUSED,
+    FREEPROCCACHE
+  }
 
   record Use(Identifier database) implements Statement {}
 

@@ -2,13 +2,15 @@ package dev.sluice.sql.bind;
 
 import com.google.common.collect.ImmutableMap;
 import dev.sluice.catalog.Catalog;
-import dev.sluice.catalog.Database;
 import dev.sluice.catalog.LocalTable;
+import dev.sluice.catalog.Relation;
 import dev.sluice.catalog.Scope;
-import dev.sluice.sql.expr.Keys;
+import dev.sluice.sql.ast.ObjectName;
 import dev.sluice.sql.function.FunctionContext;
 import dev.sluice.sql.function.SessionFacts;
 import java.time.Instant;
+import java.util.Map;
+import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.function.Predicate;
 import org.apache.calcite.rex.RexNode;
@@ -16,6 +18,9 @@ import org.apache.calcite.sql.SqlNode;
 
 /** Binds the queries of one statement. */
 public final class Binder {
+  /** A name in FROM, and where it was looked for. */
+  public record Lookup(ObjectName name, Scope scope) {}
+
   private final Environment environment;
 
   /**
@@ -47,21 +52,23 @@ public final class Binder {
       int dateFirst,
       IntFunction<RexNode> parameters,
       FileSources files) {
-    Catalog catalog = session.catalog();
-    Scope scope = session.scope();
-    Database database = catalog.get(Database.class, scope.databaseId());
-    FunctionContext functions =
-        new FunctionContext(
-            new Keys(database.collation()),
-            now,
-            user,
-            database.name(),
-            scope.schema(),
-            dateFirst,
-            session);
+    FunctionContext functions = new FunctionContext(session, user, now, dateFirst);
     environment =
         new Environment(
-            new Binding(catalog, functions, parameters, files), scope, null, ImmutableMap.of());
+            new Binding(session.catalog(), functions, parameters, files),
+            session.scope(),
+            null,
+            ImmutableMap.of());
+  }
+
+  /** What has been folded into the plans so far, besides the catalog and the parameters. */
+  public Set<FunctionContext.Fact> factsRead() {
+    return environment.binding().functions().factsRead();
+  }
+
+  /** The tables and views that names have led to so far. */
+  public Map<Lookup, Relation> lookups() {
+    return environment.binding().lookups();
   }
 
   /** Where the statement looks names up. */

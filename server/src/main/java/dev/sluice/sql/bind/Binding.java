@@ -1,11 +1,13 @@
 package dev.sluice.sql.bind;
 
 import dev.sluice.catalog.Catalog;
+import dev.sluice.catalog.Relation;
 import dev.sluice.catalog.Scope;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
 import dev.sluice.sql.algebra.NamedTable;
 import dev.sluice.sql.algebra.Plans;
+import dev.sluice.sql.ast.ObjectName;
 import dev.sluice.sql.ast.OpenRowset;
 import dev.sluice.sql.expr.OuterRow;
 import dev.sluice.sql.function.FunctionContext;
@@ -46,6 +48,7 @@ final class Binding {
   private final FileSources files;
   private final Map<List<Object>, NamedTable.Files> rowsets = new HashMap<>();
   private final PathColumns pathColumns;
+  private final Map<Binder.Lookup, Relation> lookups = new HashMap<>();
   private int ids;
   private int expansions;
   private int depth;
@@ -81,6 +84,16 @@ final class Binding {
   NamedTable.Files open(OpenRowset rowset, Scope scope) {
     return rowsets.computeIfAbsent(
         List.of(rowset, scope), key -> files.open(rowset, catalog, scope));
+  }
+
+  Optional<Relation> findRelation(ObjectName name, Scope scope) {
+    Optional<Relation> found = catalog.findRelation(name, scope);
+    found.ifPresent(relation -> lookups.put(new Binder.Lookup(name, scope), relation));
+    return found;
+  }
+
+  Map<Binder.Lookup, Relation> lookups() {
+    return Map.copyOf(lookups);
   }
 
   PathColumns pathColumns() {

@@ -67,7 +67,7 @@ final class TableBinder {
             Util.last(parts),
             new Position(position.getLineNum(), position.getColumnNum()));
     return systemView(name)
-        .or(() -> catalog.findRelation(name, environment.scope()).map(this::relation))
+        .or(() -> environment.binding().findRelation(name, environment.scope()).map(this::relation))
         .orElseThrow(() -> notFound(name));
   }
 

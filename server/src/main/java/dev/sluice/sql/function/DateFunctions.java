@@ -18,6 +18,11 @@ import org.apache.calcite.rex.RexNode;
 final class DateFunctions {
   static final DataType ZONED = DataType.temporal(TypeKind.DATETIMEOFFSET, DataType.MAX_TIME_SCALE);
 
+  // With a datepart, these are the names of operators, by which TimeGrain knows them.
+  static final String NAME_OF = "NAME_OF_";
+  static final String ADD = "ADD_";
+  static final String DIFFERENCE_IN = "DIFFERENCE_IN_";
+
   private DateFunctions() {}
 
   static List<Builtin> all() {
@@ -104,7 +109,7 @@ final class DateFunctions {
     requirePart(part, date, arguments, 1);
     String function = part == DatePart.MONTH ? "monthname" : "dayname";
     return Rex.call(
-        ScalarOperator.of(part + "_NAME", call -> function + "(" + local(call, 0) + ")"),
+        ScalarOperator.of(NAME_OF + part, call -> function + "(" + local(call, 0) + ")"),
         type,
         date);
   }
@@ -117,7 +122,7 @@ final class DateFunctions {
     DataType type = Rex.type(date);
     ScalarOperator operator =
         ScalarOperator.of(
-            "ADD_" + part,
+            ADD + part,
             call ->
                 TemporalSql.fromLocal(
                     "(" + local(call, 0) + " + " + interval + ")",
@@ -134,7 +139,7 @@ final class DateFunctions {
         part.unitNumber(TemporalSql.utc("$1", Rex.type(end)))
             + " - "
             + part.unitNumber(TemporalSql.utc("$0", Rex.type(start)));
-    return Rex.call(ScalarOperator.of("DIFFERENCE_IN_" + part, template), type, start, end);
+    return Rex.call(ScalarOperator.of(DIFFERENCE_IN + part, template), type, start, end);
   }
 
   private static RexNode endOfMonth(Arguments arguments) {

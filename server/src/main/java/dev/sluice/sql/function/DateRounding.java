@@ -13,6 +13,9 @@ import org.apache.calcite.rex.RexNode;
 
 /** Functions that move a date back to the start of a period. */
 final class DateRounding {
+  /** With a datepart, the name of DATETRUNC's operator. */
+  static final String START_OF = "START_OF_";
+
   private static final ScalarOperator POSITIVE =
       ScalarOperator.of(
           "BUCKET_WIDTH",
@@ -65,7 +68,7 @@ final class DateRounding {
             "CAST(" + start + " AS TIMESTAMP)", TemporalSql.offsetOrZero("$0", type), type);
     return DateFunctions.inRange(
         Rex.call(
-            ScalarOperator.of("START_OF_" + part, template),
+            ScalarOperator.of(START_OF + part, template),
             type,
             DateFunctions.withDateFirst(part, date, arguments)));
   }

@@ -1,20 +1,74 @@
 package dev.sluice.sql.function;
 
+import dev.sluice.catalog.Database;
 import dev.sluice.sql.expr.Keys;
 import java.time.Instant;
+import java.util.EnumSet;
+import java.util.Set;
 
-/**
- * What functions may know about the statement. GETDATE gives one value throughout it.
- *
- * @param dateFirst the day that begins a week, from 1 for Monday to 7 for Sunday
- */
-public record FunctionContext(
-    Keys keys,
-    Instant now,
-    String user,
-    String database,
-    String schema,
-    int dateFirst,
-    SessionFacts session) {
+/** What functions may know about the statement. GETDATE gives one value throughout it. */
+public final class FunctionContext {
   public static final int DEFAULT_DATE_FIRST = 7;
+
+  /** What a function folds into a plan, which then holds only while that stays the same. */
+  public enum Fact {
+    CLOCK,
+    USER,
+    SESSION
+  }
+
+  private final Keys keys;
+  private final Instant now;
+  private final String user;
+  private final String database;
+  private final int dateFirst;
+  private final SessionFacts session;
+  private final Set<Fact> read = EnumSet.noneOf(Fact.class);
+
+  public FunctionContext(SessionFacts session, String user, Instant now, int dateFirst) {
+    Database current = session.catalog().get(Database.class, session.scope().databaseId());
+    this.keys = new Keys(current.collation());
+    this.now = now;
+    this.user = user;
+    this.database = current.name();
+    this.dateFirst = dateFirst;
+    this.session = session;
+  }
+
+  public Keys keys() {
+    return keys;
+  }
+
+  public Set<Fact> factsRead() {
+    return Set.copyOf(read);
+  }
+
+  Instant now() {
+    read.add(Fact.CLOCK);
+    return now;
+  }
+
+  String user() {
+    read.add(Fact.USER);
+    return user;
+  }
+
+  String database() {
+    read.add(Fact.SESSION);
+    return database;
+  }
+
+  String schema() {
+    return session().scope().schema();
+  }
+
+  /** The day that begins a week, from 1 for Monday to 7 for Sunday. */
+  int dateFirst() {
+    return dateFirst;
+  }
+
+  SessionFacts session() {
+    read.add(Fact.SESSION);
+    return session;
+  }
 }

@@ -34,9 +34,7 @@ public final class SessionOptions {
               .put("SHOWPLAN_ALL, SHOWPLAN_TEXT, SHOWPLAN_XML, NO_BROWSETABLE", "OFF")
               .put("STATISTICS PROFILE, STATISTICS XML", "OFF")
               // With ANSI_WARNINGS on, arithmetic errors abort whatever ARITHABORT says.
-              .put(
-                  "ARITHABORT, FORCEPLAN, RESULT_SET_CACHING, STATISTICS IO, STATISTICS TIME",
-                  "ON, OFF")
+              .put("ARITHABORT, FORCEPLAN, STATISTICS IO, STATISTICS TIME", "ON, OFF")
               .put("ROWCOUNT, QUERY_GOVERNOR_COST_LIMIT", "0")
               .put("TEXTSIZE", "-1, 2147483647")
               .put("DATEFORMAT", "MDY")

@@ -1,0 +1,96 @@
+package dev.sluice.accelerate;
+
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
+import dev.sluice.catalog.Catalog;
+import dev.sluice.sql.ast.Script;
+import dev.sluice.sql.ast.Statement;
+import dev.sluice.sql.parse.TSqlParser;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.IntFunction;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlNode;
+
+/**
+ * Parsed scripts by their text, and planned queries by their place in a script. A plan is taken out
+ * while a statement uses it, so no two threads share one. Thread-safe.
+ */
+public final class PlanCache {
+  /** In characters of SQL, of which a tree or a plan takes some hundred times as many bytes. */
+  private static final int SCRIPTS_SIZE = 256 << 10;
+
+  private static final int LONGEST_SCRIPT = SCRIPTS_SIZE / 8;
+
+  /** In columns and operations. */
+  private static final int PLANS_SIZE = 200_000;
+
+  private static final int SMALLEST_PLAN = 200;
+
+  /**
+   * All that binding a query depends on, but for the catalog, parameters and variables.
+   *
+   * @param query equal only to the same place in the same parsed script
+   */
+  public record Key(
+      SqlNode query, int databaseId, String schema, String user, int dateFirst, long maxRows) {}
+
+  /**
+   * A plan, with the rest of what it was made from.
+   *
+   * @param values of the parameters and variables that it read, by index
+   */
+  public record Entry(PlannedQuery query, Catalog catalog, Map<Integer, RexNode> values) {}
+
+  private final Cache<String, Script> scripts =
+      CacheBuilder.newBuilder()
+          .concurrencyLevel(1)
+          .maximumWeight(SCRIPTS_SIZE)
+          .<String, Script>weigher((sql, script) -> sql.length())
+          .build();
+
+  private final Cache<Key, Entry> plans =
+      CacheBuilder.newBuilder()
+          .concurrencyLevel(1)
+          .maximumWeight(PLANS_SIZE)
+          .<Key, Entry>weigher((key, entry) -> SMALLEST_PLAN + entry.query().size())
+          .build();
+
+  /** Only scripts that hold a query are kept. */
+  public Script parse(String sql) {
+    Script script = scripts.getIfPresent(sql);
+    if (script == null) {
+      script = TSqlParser.parse(sql);
+      if (sql.length() <= LONGEST_SCRIPT
+          && script.statements().stream()
+              .anyMatch(parsed -> parsed.statement() instanceof Statement.Query)) {
+        scripts.put(sql, script);
+      }
+    }
+    return script;
+  }
+
+  /** The function gives the present value of a parameter or variable. */
+  public Optional<Entry> take(Key key, Catalog catalog, IntFunction<RexNode> values) {
+    return Optional.ofNullable(plans.asMap().remove(key))
+        .filter(entry -> entry.catalog().equals(catalog))
+        .filter(
+            entry ->
+                entry.values().entrySet().stream()
+                    .allMatch(read -> read.getValue().equals(values.apply(read.getKey()))));
+  }
+
+  /** Once the statement has done with the plan. */
+  public void give(Key key, Entry entry) {
+    if (entry.query().isRepeatable()) {
+      // What Calcite remembers of the nodes that each run adds would pile up.
+      entry.query().bound().plan().getCluster().invalidateMetadataQuery();
+      plans.put(key, entry);
+    }
+  }
+
+  public void clear() {
+    scripts.invalidateAll();
+    plans.invalidateAll();
+  }
+}

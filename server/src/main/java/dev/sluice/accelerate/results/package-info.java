@@ -1,0 +1,2 @@
+/** The result cache. */
+package dev.sluice.accelerate.results;

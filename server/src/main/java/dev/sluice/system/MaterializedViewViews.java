@@ -1,0 +1,62 @@
+package dev.sluice.system;
+
+import static dev.sluice.system.DeclaredView.NAME;
+import static dev.sluice.system.DeclaredView.TEXT;
+import static dev.sluice.system.DeclaredView.sys;
+import static dev.sluice.system.DeclaredView.text;
+import static dev.sluice.type.DataType.BIGINT;
+import static dev.sluice.type.DataType.BIT;
+import static dev.sluice.type.DataType.DATETIME;
+import static dev.sluice.type.DataType.INT;
+import static java.util.Objects.requireNonNull;
+
+import dev.sluice.catalog.MaxStaleness;
+import dev.sluice.catalog.View;
+import dev.sluice.system.ViewReports.Proposal;
+import dev.sluice.system.ViewReports.Status;
+import java.util.List;
+
+/** {@code sys.materialized_views} and {@code sys.materialized_view_candidates}. */
+final class MaterializedViewViews {
+  private MaterializedViewViews() {}
+
+  static List<SystemView> all() {
+    return List.of(statuses(), candidates());
+  }
+
+  private static SystemView statuses() {
+    return sys(
+            "materialized_views",
+            state ->
+                state
+                    .tables()
+                    .map(SystemState.TableEntry::relation)
+                    .filter(table -> table instanceof View view && view.materialization() != null)
+                    .map(view -> state.views().status((View) view)))
+        .column("name", NAME, status -> status.view().name())
+        .column("object_id", INT, status -> status.view().id())
+        .column("schema_id", INT, status -> status.view().header().parentId())
+        .column("state", text(60), Status::state)
+        .nullable("reason", TEXT, Status::reason)
+        .nullable("row_count", BIGINT, Status::rows)
+        .nullable("built_at", DATETIME, Status::built)
+        .column("hits", BIGINT, Status::hits)
+        .column("is_refreshing", BIT, Status::refreshing)
+        .nullable("last_refresh", text(60), Status::lastRefresh)
+        .nullable("last_error", TEXT, Status::lastError)
+        .nullable(
+            "max_staleness",
+            NAME,
+            status ->
+                requireNonNull(status.view().materialization()).options().get(MaxStaleness.OPTION));
+  }
+
+  private static SystemView candidates() {
+    return sys(
+            "materialized_view_candidates",
+            state -> state.views().proposals(state.databaseId()).stream())
+        .column("statement", TEXT, Proposal::statement)
+        .column("requests", BIGINT, Proposal::requests)
+        .column("total_elapsed_time", BIGINT, proposal -> proposal.time().toMillis());
+  }
+}
