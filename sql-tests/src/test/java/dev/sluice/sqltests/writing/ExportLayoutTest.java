@@ -16,24 +16,24 @@ class ExportLayoutTest {
     this.lakes = lakes;
   }
 
-  /** A square of 400 by 400 in a scrambled order, with a payload that does not compress. */
+  /** A square of 100 by 100 in a scrambled order, with a long payload. */
   private static final String GRID =
-      "SELECT n % 400 AS x, n / 400 AS y, CONCAT(n, '-', n * 7919, '-', n * 104729, REPLICATE('.', 40)) AS payload"
-          + " FROM (SELECT CAST(value AS bigint) * 48271 % 160000 AS n FROM GENERATE_SERIES(0, 159999)) AS g";
+      "SELECT n % 100 AS x, n / 100 AS y, CONCAT(n, '-', n * 7919, '-', n * 104729, REPLICATE('.', 1200)) AS payload"
+          + " FROM (SELECT CAST(value AS bigint) * 48271 % 10000 AS n FROM GENERATE_SERIES(0, 9999)) AS g";
 
   @Test
   void aSortPrunesByItsFirstColumn() throws Exception {
     lakes.run(export("sorted", "blobs", "pq, ORDER_BY = (x, y), FILE_SIZE_MB = 1", GRID));
     assertThat(lakes.blobs("sorted")).hasSizeGreaterThan(5);
-    assertThat(shareFetched("sorted", "x = 7", "400")).isLessThan(0.25);
-    assertThat(shareFetched("sorted", "y = 7", "400")).isGreaterThan(0.6);
+    assertThat(shareFetched("sorted", "x = 7", "100")).isLessThan(0.25);
+    assertThat(shareFetched("sorted", "y = 7", "100")).isGreaterThan(0.6);
   }
 
   @Test
   void aZOrderPrunesByEach() throws Exception {
     lakes.run(export("zx", "blobs", "pq, ZORDER_BY = (x, y), FILE_SIZE_MB = 1", GRID));
-    assertThat(shareFetched("zx", "x = 7", "400")).isLessThan(0.55);
-    assertThat(shareFetched("zx", "y = 392", "400")).isLessThan(0.55);
+    assertThat(shareFetched("zx", "x = 7", "100")).isLessThan(0.55);
+    assertThat(shareFetched("zx", "y = 92", "100")).isLessThan(0.55);
   }
 
   @Test

@@ -186,7 +186,9 @@ class ExportRoundTripTest {
   void partitionValuesComeBack(String source, String format, long seed) throws Exception {
     String name = "parts" + seed;
     Random random = new Random(seed);
-    List<RandomColumn> columns = new ArrayList<>(List.of(RandomColumn.TEXT));
+    // Which other characters a local folder's name can hold depends on the machine's locale.
+    List<RandomColumn> columns =
+        new ArrayList<>(List.of(source.equals("disk") ? RandomColumn.ASCII : RandomColumn.TEXT));
     RandomColumn.PRINTABLE.stream()
         .filter(
             column ->

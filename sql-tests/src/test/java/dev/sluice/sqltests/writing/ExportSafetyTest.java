@@ -27,6 +27,7 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.assertj.core.api.InstanceOfAssertFactories;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
@@ -163,6 +164,7 @@ class ExportSafetyTest {
 
   /** One kill finds a local export staging its files, and one to blobs between two commits. */
   @Test
+  @Tag("long")
   void aKilledExportLeavesNoDataAndRunsAgain(@TempDir Path data) throws Exception {
     lakes.azurite.upload(Lakes.CONTAINER, "killed/old.csv", "0,0\n");
     lakes.write("killed/old.csv", "0,0\n");

@@ -1,5 +1,6 @@
 package dev.sluice.sqltests.writing;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.base.Strings;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -63,6 +64,13 @@ record RandomColumn(
 
   static final RandomColumn TEXT =
       new RandomColumn("nvarchar(max)", "BINARY STRING", RandomColumn::text, Object::toString);
+
+  static final RandomColumn ASCII =
+      new RandomColumn(
+          "varchar(max)",
+          "BINARY STRING",
+          r -> CharMatcher.ascii().retainFrom(text(r)),
+          Object::toString);
 
   /** Delimited text can hold all of these. */
   static final List<RandomColumn> PRINTABLE =
