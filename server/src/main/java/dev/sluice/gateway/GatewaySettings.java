@@ -4,30 +4,11 @@ import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/**
- * How a gateway is set up.
- *
- * @param port 0 for any free one
- * @param allowedDirectories where {@code file:} and {@code sqlite:} sources may point
- * @param endpoints storage hosts to reach somewhere else
- * @param adminPassword used at the first start only; null to generate one
- * @param pluginFolder holds jars of JDBC drivers; null for {@code plugins} in the data folder
- * @param hashRounds of PBKDF2, for new passwords. Each stored hash records its own count.
- */
-public record GatewaySettings(
-    Path dataFolder,
-    String host,
-    int port,
-    List<Path> allowedDirectories,
-    Map<String, URI> endpoints,
-    @Nullable String adminPassword,
-    long cacheBytes,
-    EngineLimits engineLimits,
-    @Nullable Path pluginFolder,
-    int hashRounds) {
-
+/** How a gateway is set up. Each {@code with} method gives a changed copy. */
+public final class GatewaySettings {
   public static final String DEFAULT_HOST = "127.0.0.1";
   public static final int DEFAULT_PORT = 8765;
   public static final long DEFAULT_CACHE_BYTES = 10L << 30;
@@ -43,122 +24,120 @@ public record GatewaySettings(
    */
   public record EngineLimits(long memoryBytes, int threads) {}
 
+  private final Path dataFolder;
+  private String host = DEFAULT_HOST;
+  private int port = DEFAULT_PORT;
+  private List<Path> allowedDirectories = List.of();
+  private Map<String, URI> endpoints = Map.of();
+  private @Nullable String adminPassword;
+  private long cacheBytes = DEFAULT_CACHE_BYTES;
+  private EngineLimits engineLimits = new EngineLimits(0, 0);
+  private @Nullable Path pluginFolder;
+  private int hashRounds = DEFAULT_HASH_ROUNDS;
+
+  private GatewaySettings(Path dataFolder) {
+    this.dataFolder = dataFolder;
+  }
+
   public static GatewaySettings of(Path dataFolder) {
-    return new GatewaySettings(
-        dataFolder,
-        DEFAULT_HOST,
-        DEFAULT_PORT,
-        List.of(),
-        Map.of(),
-        null,
-        DEFAULT_CACHE_BYTES,
-        new EngineLimits(0, 0),
-        null,
-        DEFAULT_HASH_ROUNDS);
+    return new GatewaySettings(dataFolder);
+  }
+
+  public Path dataFolder() {
+    return dataFolder;
+  }
+
+  public String host() {
+    return host;
+  }
+
+  /** 0 for any free one. */
+  public int port() {
+    return port;
+  }
+
+  /** Where {@code file:} and {@code sqlite:} sources may point. */
+  public List<Path> allowedDirectories() {
+    return allowedDirectories;
+  }
+
+  /** Storage hosts to reach somewhere else. */
+  public Map<String, URI> endpoints() {
+    return endpoints;
+  }
+
+  /** Used at the first start only; null to generate one. */
+  public @Nullable String adminPassword() {
+    return adminPassword;
+  }
+
+  public long cacheBytes() {
+    return cacheBytes;
+  }
+
+  public EngineLimits engineLimits() {
+    return engineLimits;
+  }
+
+  /** Holds jars of JDBC drivers; null for {@code plugins} in the data folder. */
+  public @Nullable Path pluginFolder() {
+    return pluginFolder;
+  }
+
+  /** Of PBKDF2, for new passwords. Each stored hash records its own count. */
+  public int hashRounds() {
+    return hashRounds;
   }
 
   public GatewaySettings withAddress(String newHost, int newPort) {
-    return new GatewaySettings(
-        dataFolder,
-        newHost,
-        newPort,
-        allowedDirectories,
-        endpoints,
-        adminPassword,
-        cacheBytes,
-        engineLimits,
-        pluginFolder,
-        hashRounds);
+    return with(
+        copy -> {
+          copy.host = newHost;
+          copy.port = newPort;
+        });
   }
 
   public GatewaySettings withAllowedDirectories(List<Path> directories) {
-    return new GatewaySettings(
-        dataFolder,
-        host,
-        port,
-        directories,
-        endpoints,
-        adminPassword,
-        cacheBytes,
-        engineLimits,
-        pluginFolder,
-        hashRounds);
+    return with(copy -> copy.allowedDirectories = directories);
   }
 
   public GatewaySettings withEndpoints(Map<String, URI> newEndpoints) {
-    return new GatewaySettings(
-        dataFolder,
-        host,
-        port,
-        allowedDirectories,
-        newEndpoints,
-        adminPassword,
-        cacheBytes,
-        engineLimits,
-        pluginFolder,
-        hashRounds);
+    return with(copy -> copy.endpoints = newEndpoints);
   }
 
   public GatewaySettings withAdminPassword(@Nullable String password) {
-    return new GatewaySettings(
-        dataFolder,
-        host,
-        port,
-        allowedDirectories,
-        endpoints,
-        password,
-        cacheBytes,
-        engineLimits,
-        pluginFolder,
-        hashRounds);
+    return with(copy -> copy.adminPassword = password);
   }
 
   public GatewaySettings withLimits(long newCacheBytes, EngineLimits newEngineLimits) {
-    return new GatewaySettings(
-        dataFolder,
-        host,
-        port,
-        allowedDirectories,
-        endpoints,
-        adminPassword,
-        newCacheBytes,
-        newEngineLimits,
-        pluginFolder,
-        hashRounds);
+    return with(
+        copy -> {
+          copy.cacheBytes = newCacheBytes;
+          copy.engineLimits = newEngineLimits;
+        });
   }
 
   public GatewaySettings withPluginFolder(@Nullable Path folder) {
-    return new GatewaySettings(
-        dataFolder,
-        host,
-        port,
-        allowedDirectories,
-        endpoints,
-        adminPassword,
-        cacheBytes,
-        engineLimits,
-        folder,
-        hashRounds);
+    return with(copy -> copy.pluginFolder = folder);
   }
 
   /** For a gateway whose data folder, and so its hashes, will be thrown away when it stops. */
   public GatewaySettings withQuickHashing() {
-    return new GatewaySettings(
-        dataFolder,
-        host,
-        port,
-        allowedDirectories,
-        endpoints,
-        adminPassword,
-        cacheBytes,
-        engineLimits,
-        pluginFolder,
-        QUICK_HASH_ROUNDS);
+    return with(copy -> copy.hashRounds = QUICK_HASH_ROUNDS);
   }
 
-  /** Leaves out the password. */
-  @Override
-  public String toString() {
-    return "GatewaySettings[" + dataFolder + ", " + host + ":" + port + "]";
+  private GatewaySettings with(Consumer<GatewaySettings> change) {
+    GatewaySettings copy = new GatewaySettings(dataFolder);
+    copy.host = host;
+    copy.port = port;
+    copy.allowedDirectories = allowedDirectories;
+    copy.endpoints = endpoints;
+    copy.adminPassword = adminPassword;
+    copy.cacheBytes = cacheBytes;
+    copy.engineLimits = engineLimits;
+    copy.pluginFolder = pluginFolder;
+    copy.hashRounds = hashRounds;
+    change.accept(copy);
+    return copy;
   }
 }
