@@ -35,7 +35,7 @@ public final class Catalog {
       Class<?> namespace =
           Relation.class.isAssignableFrom(kind) || kind.equals(Procedure.class)
               ? Relation.class
-              : kind;
+              : DatabasePrincipal.class.isAssignableFrom(kind) ? DatabasePrincipal.class : kind;
       return new NameKey(parentId, namespace, name.toLowerCase(Locale.ROOT));
     }
 

@@ -12,6 +12,8 @@ public sealed interface CatalogObject
         DataSource,
         FileFormat,
         Relation,
+        Principal,
+        Membership,
         Statistics,
         Procedure {
 

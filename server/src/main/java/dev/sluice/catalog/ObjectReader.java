@@ -101,6 +101,19 @@ final class ObjectReader {
               new ObjectReader(json.required("rejects")).rejects(),
               options(),
               Objects.requireNonNullElse(optional("keys", ObjectReader::keys), Keys.NONE));
+      case LOGIN ->
+          new Login(
+              header,
+              optional("password", ObjectReader::passwordHash),
+              optional("objectId", ObjectReader::text),
+              optional("home", value -> value.json.intValue()),
+              optional("defaultDatabase", ObjectReader::text),
+              flag("disabled"));
+      case USER ->
+          new User(
+              header, optional("login", value -> value.json.intValue()), text("defaultSchema"));
+      case ROLE -> new Role(header);
+      case MEMBERSHIP -> new Membership(header, integer("role"));
       case VIEW ->
           new View(
               header,
@@ -118,6 +131,10 @@ final class ObjectReader {
               json.required("rows").longValue(),
               json.required("distinctValues").longValue());
     };
+  }
+
+  private Login.PasswordHash passwordHash() {
+    return new Login.PasswordHash(text("salt"), integer("iterations"), text("hash"));
   }
 
   private Schema.Mount mount() {

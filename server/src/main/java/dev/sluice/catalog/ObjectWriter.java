@@ -44,6 +44,10 @@ final class ObjectWriter {
           case FILE_FORMAT -> fileFormat(json, (FileFormat) object);
           case TABLE -> localTable(json, (LocalTable) object);
           case EXTERNAL_TABLE -> externalTable(json, (ExternalTable) object);
+          case LOGIN -> login(json, (Login) object);
+          case USER -> user(json, (User) object);
+          case ROLE -> json;
+          case MEMBERSHIP -> json.put("role", ((Membership) object).roleId());
           case VIEW -> view(json, (View) object);
           case PROCEDURE -> json.put("definition", ((Procedure) object).definition());
           case STATISTICS -> statistics(json, (Statistics) object);
@@ -86,6 +90,24 @@ final class ObjectWriter {
 
   private static ObjectNode serverCredential(ObjectNode json, ServerCredential credential) {
     return json.put("identity", credential.identity()).put("secret", base64(credential.secret()));
+  }
+
+  private static ObjectNode login(ObjectNode json, Login login) {
+    Login.PasswordHash password = login.password();
+    if (password != null) {
+      json.putObject("password")
+          .put("salt", password.salt())
+          .put("iterations", password.iterations())
+          .put("hash", password.hash());
+    }
+    return json.put("objectId", login.objectId())
+        .put("home", login.homeId())
+        .put("defaultDatabase", login.defaultDatabase())
+        .put("disabled", login.disabled());
+  }
+
+  private static ObjectNode user(ObjectNode json, User user) {
+    return json.put("login", user.loginId()).put("defaultSchema", user.defaultSchema());
   }
 
   private static ObjectNode dataSource(ObjectNode json, DataSource source) {

@@ -14,6 +14,10 @@ enum StoredKind {
   FILE_FORMAT(FileFormat.class),
   TABLE(LocalTable.class),
   EXTERNAL_TABLE(ExternalTable.class),
+  LOGIN(Login.class),
+  USER(User.class),
+  ROLE(Role.class),
+  MEMBERSHIP(Membership.class),
   VIEW(View.class),
   PROCEDURE(Procedure.class),
   STATISTICS(Statistics.class);

@@ -4,6 +4,7 @@ import dev.sluice.accelerate.views.Addition;
 import dev.sluice.accelerate.views.Build;
 import dev.sluice.accelerate.views.Candidate;
 import dev.sluice.accelerate.views.Refresher;
+import dev.sluice.catalog.Caller;
 import dev.sluice.catalog.Catalog;
 import dev.sluice.catalog.View;
 import dev.sluice.error.Position;
@@ -16,7 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Brings a stale view up to date, as a request of the gateway's own. */
 final class BackgroundRefresh implements Refresher.Job {
-  private static final String LOGIN = "system";
 
   private final Services services;
   private final int viewId;
@@ -28,7 +28,7 @@ final class BackgroundRefresh implements Refresher.Job {
   BackgroundRefresh(Services services, int viewId) {
     this.services = services;
     this.viewId = viewId;
-    this.state = new SessionState(0, LOGIN, services.transactions());
+    this.state = new SessionState(0, Caller.SYSTEM, services.transactions());
   }
 
   @Override
@@ -61,7 +61,7 @@ final class BackgroundRefresh implements Refresher.Job {
             .requests()
             .begin(
                 state.id(),
-                LOGIN,
+                state.user(),
                 catalog.databaseOf(catalog.schemaOf(view)).id(),
                 "Refresh of materialized view " + Candidate.nameOf(view, catalog));
     StatementRun run =

@@ -1,7 +1,9 @@
 package dev.sluice.session;
 
+import dev.sluice.catalog.Caller;
 import dev.sluice.catalog.Database;
 import dev.sluice.security.Logins;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +23,7 @@ public final class GatewaySessions implements SessionFactory {
     SessionState state =
         new SessionState(
             sessionIds.incrementAndGet(),
-            logins.authenticate(user, password),
+            new Caller(logins.authenticate(user, password), null, Set.of(), true),
             services.transactions());
     state.useDatabase(database == null ? Database.DEFAULT : database, state.settings());
     return new GatewaySession(services, state);

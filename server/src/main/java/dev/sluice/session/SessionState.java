@@ -1,9 +1,11 @@
 package dev.sluice.session;
 
+import dev.sluice.catalog.Caller;
 import dev.sluice.catalog.Catalog;
 import dev.sluice.catalog.Database;
 import dev.sluice.catalog.Schema;
 import dev.sluice.catalog.Scope;
+import dev.sluice.catalog.Standing;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
 import dev.sluice.script.Context;
@@ -22,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** A session's settings and its transaction. */
 final class SessionState {
   private final int number;
-  private final String user;
+  private final Caller caller;
   private final Transactions transactions;
   private final OpenKeys openKeys = new OpenKeys();
   private final SessionIdentities identities = new SessionIdentities();
@@ -36,9 +38,9 @@ final class SessionState {
   /** BEGIN TRANSACTIONs not yet matched by a COMMIT. */
   private int depth;
 
-  SessionState(int number, String user, Transactions transactions) {
+  SessionState(int number, Caller caller, Transactions transactions) {
     this.number = number;
-    this.user = user;
+    this.caller = caller;
     this.transactions = transactions;
   }
 
@@ -47,7 +49,16 @@ final class SessionState {
   }
 
   String user() {
-    return user;
+    return caller.name();
+  }
+
+  Caller caller() {
+    return caller;
+  }
+
+  /** By the latest committed catalog, whenever the session's transaction began. */
+  Standing standing(int databaseId) {
+    return caller.in(transactions.catalog(), databaseId);
   }
 
   OpenKeys openKeys() {
@@ -68,7 +79,7 @@ final class SessionState {
 
   synchronized Session.State snapshot() {
     return new Session.State(
-        user, settings.databaseName(), settings.schema(), autoCommit, readOnly);
+        user(), settings.databaseName(), settings.schema(), autoCommit, readOnly);
   }
 
   Settings settings() {
