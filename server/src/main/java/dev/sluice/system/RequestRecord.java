@@ -1,5 +1,6 @@
 package dev.sluice.system;
 
+import dev.sluice.copy.CopyUse;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.scan.RejectedRow;
 import java.time.Clock;
@@ -24,6 +25,7 @@ public final class RequestRecord {
   private final AtomicLong bytesFetched = new AtomicLong();
   private final AtomicLong sourceRows = new AtomicLong();
   private final AtomicLong rejectedRows = new AtomicLong();
+  private final CopyUse copies = new CopyUse();
   private volatile @Nullable Integer resultCacheHit;
   private volatile @Nullable Boolean planCacheHit;
   private volatile @Nullable String materializedViews;
@@ -112,6 +114,10 @@ public final class RequestRecord {
     if (rejectedRows.incrementAndGet() <= RejectedRowLog.MOST_PER_REQUEST) {
       rejectLog.add(this, row);
     }
+  }
+
+  public CopyUse copies() {
+    return copies;
   }
 
   public long bytesFetched() {

@@ -41,6 +41,7 @@ final class RequestView {
             text(RequestRecord.COMMAND_LENGTH),
             row -> row.request().materializedViews())
         .column("engine", NAME, row -> "local")
-        .nullable("plan_cache_hit", DataType.BIT, row -> row.request().planCacheHit());
+        .nullable("plan_cache_hit", DataType.BIT, row -> row.request().planCacheHit())
+        .column("columnar_copies", INT, row -> row.request().copies().read());
   }
 }
