@@ -69,38 +69,15 @@ final class ObjectReader {
       case SERVER_CREDENTIAL ->
           new ServerCredential(
               header, text("identity"), optional("secret", value -> new Ciphertext(value.text())));
-      case DATA_SOURCE ->
-          new DataSource(
-              header,
-              text("location"),
-              DataSource.Type.valueOf(text("type")),
-              optional("credential", value -> value.json.intValue()),
-              flag("pushdown"),
-              optional("connectionOptions", ObjectReader::connectionOptions),
-              options());
+      case DATA_SOURCE -> dataSource(header);
       case FILE_FORMAT ->
           new FileFormat(
               header,
               FileFormat.Type.valueOf(text("type")),
               optional("codec", value -> FileFormat.Codec.valueOf(value.text())),
               formatOptions());
-      case TABLE ->
-          new LocalTable(
-              header,
-              list("columns", ObjectReader::column),
-              options(),
-              Objects.requireNonNullElse(optional("rules", ObjectReader::rules), TableRules.NONE),
-              json.path("revision").intValue());
-      case EXTERNAL_TABLE ->
-          new ExternalTable(
-              header,
-              list("columns", ObjectReader::column),
-              integer("dataSource"),
-              text("location"),
-              optional("fileFormat", value -> value.json.intValue()),
-              new ObjectReader(json.required("rejects")).rejects(),
-              options(),
-              Objects.requireNonNullElse(optional("keys", ObjectReader::keys), Keys.NONE));
+      case TABLE -> localTable(header);
+      case EXTERNAL_TABLE -> externalTable(header);
       case LOGIN ->
           new Login(
               header,
@@ -114,16 +91,12 @@ final class ObjectReader {
               header, optional("login", value -> value.json.intValue()), text("defaultSchema"));
       case ROLE -> new Role(header);
       case MEMBERSHIP -> new Membership(header, integer("role"));
-      case VIEW ->
-          new View(
+      case VIEW -> view(header);
+      case PROCEDURE ->
+          new Procedure(
               header,
-              list("columns", ObjectReader::column),
-              text("query"),
-              list("queryColumns", ObjectReader::text),
-              optional(
-                  "materialization",
-                  stored -> new View.Materialization(stored.options(), stored.flag("disabled"))));
-      case PROCEDURE -> new Procedure(header, text("definition"));
+              text("definition"),
+              optional("sealed", value -> new Ciphertext(value.text())));
       case STATISTICS ->
           new Statistics(
               header,
@@ -135,6 +108,49 @@ final class ObjectReader {
 
   private Login.PasswordHash passwordHash() {
     return new Login.PasswordHash(text("salt"), integer("iterations"), text("hash"));
+  }
+
+  private LocalTable localTable(Header header) {
+    return new LocalTable(
+        header,
+        list("columns", ObjectReader::column),
+        options(),
+        Objects.requireNonNullElse(optional("rules", ObjectReader::rules), TableRules.NONE),
+        json.path("revision").intValue());
+  }
+
+  private ExternalTable externalTable(Header header) {
+    return new ExternalTable(
+        header,
+        list("columns", ObjectReader::column),
+        integer("dataSource"),
+        text("location"),
+        optional("fileFormat", value -> value.json.intValue()),
+        new ObjectReader(json.required("rejects")).rejects(),
+        options(),
+        Objects.requireNonNullElse(optional("keys", ObjectReader::keys), Keys.NONE));
+  }
+
+  private View view(Header header) {
+    return new View(
+        header,
+        list("columns", ObjectReader::column),
+        text("query"),
+        list("queryColumns", ObjectReader::text),
+        optional(
+            "materialization",
+            stored -> new View.Materialization(stored.options(), stored.flag("disabled"))));
+  }
+
+  private DataSource dataSource(Header header) {
+    return new DataSource(
+        header,
+        text("location"),
+        DataSource.Type.valueOf(text("type")),
+        optional("credential", value -> value.json.intValue()),
+        flag("pushdown"),
+        optional("connectionOptions", ObjectReader::connectionOptions),
+        options());
   }
 
   private Schema.Mount mount() {

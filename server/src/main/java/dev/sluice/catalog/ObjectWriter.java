@@ -49,7 +49,7 @@ final class ObjectWriter {
           case ROLE -> json;
           case MEMBERSHIP -> json.put("role", ((Membership) object).roleId());
           case VIEW -> view(json, (View) object);
-          case PROCEDURE -> json.put("definition", ((Procedure) object).definition());
+          case PROCEDURE -> procedure(json, (Procedure) object);
           case STATISTICS -> statistics(json, (Statistics) object);
         };
     return complete.toString();
@@ -201,6 +201,10 @@ final class ObjectWriter {
           json.putObject("materialization").put("disabled", stored.disabled()), stored.options());
     }
     return json;
+  }
+
+  private static ObjectNode procedure(ObjectNode json, Procedure procedure) {
+    return json.put("definition", procedure.definition()).put("sealed", base64(procedure.sealed()));
   }
 
   private static ObjectNode statistics(ObjectNode json, Statistics statistics) {

@@ -30,6 +30,7 @@ public final class Main {
         .addSubcommand(new ServeCommand(surroundings))
         .addSubcommand(new SqlCommand(surroundings))
         .addSubcommand(new DemoCommand(surroundings))
+        .addSubcommand(new RestoreCommand(surroundings))
         .setExpandAtFiles(false)
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setOut(new PrintWriter(surroundings.out()))

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -48,6 +49,12 @@ final class ServeCommand implements Callable<Integer> {
       description = "A folder whose files queries may read. Repeatable.")
   List<Path> allowedDirectories = new ArrayList<>();
 
+  @Option(
+      names = "--backup-dir",
+      paramLabel = "DIR",
+      description = "Where BACKUP writes. Default: backups in the data folder.")
+  @Nullable Path backupFolder;
+
   @Mixin GatewayOptions options = new GatewayOptions();
 
   ServeCommand(Surroundings surroundings) {
@@ -61,6 +68,7 @@ final class ServeCommand implements Callable<Integer> {
         options
             .settings(dataFolder)
             .withAddress(host, port)
+            .withBackupFolder(backupFolder)
             .withAllowedDirectories(allowedDirectories.stream().map(this::folder).toList())
             .withAdminPassword(
                 surroundings.variable(GatewayOptions.ADMIN_PASSWORD_VARIABLE).orElse(null));

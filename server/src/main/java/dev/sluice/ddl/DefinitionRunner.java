@@ -1,7 +1,9 @@
 package dev.sluice.ddl;
 
 import dev.sluice.catalog.CatalogObject;
+import dev.sluice.catalog.Ciphertext;
 import dev.sluice.catalog.Database;
+import dev.sluice.catalog.Procedure;
 import dev.sluice.catalog.Relation;
 import dev.sluice.catalog.Schema;
 import dev.sluice.error.ErrorCode;
@@ -13,6 +15,7 @@ import dev.sluice.sql.ast.ObjectName;
 
 /** Applies a definition to the session's catalog edit, wholly or not at all. Thread-safe. */
 public final class DefinitionRunner {
+  private final Keyring keyring;
   private final MasterKeys masterKeys;
   private final Credentials credentials;
   private final ServerCredentials serverCredentials;
@@ -21,6 +24,7 @@ public final class DefinitionRunner {
   private final ExternalSchemas externalSchemas;
 
   public DefinitionRunner(Keyring keyring, ExternalTables externalTables) {
+    this.keyring = keyring;
     this.masterKeys = new MasterKeys(keyring);
     this.credentials = new Credentials(keyring);
     this.serverCredentials = new ServerCredentials(keyring);
@@ -31,6 +35,14 @@ public final class DefinitionRunner {
 
   public void run(Definition definition, DefinitionContext context) {
     context.edit().atomically(() -> apply(definition, context));
+  }
+
+  /** The statement that defined a procedure, with its secrets. */
+  public String textOf(Procedure procedure) {
+    Ciphertext sealed = procedure.sealed();
+    return sealed == null
+        ? procedure.definition()
+        : keyring.decryptForServer(procedure.header(), sealed);
   }
 
   private void apply(Definition definition, DefinitionContext context) {
@@ -49,7 +61,7 @@ public final class DefinitionRunner {
     } else if (definition instanceof Definition.AlterMaterializedView alter) {
       at(alter.name(), () -> MaterializedViews.alter(alter, context));
     } else if (definition instanceof Definition.DefineProcedure procedure) {
-      at(procedure.name(), () -> Procedures.define(procedure, context));
+      at(procedure.name(), () -> Procedures.define(procedure, context, keyring));
     } else if (definition instanceof Definition.DropProcedures drop) {
       Procedures.drop(drop, context);
     } else if (definition instanceof Definition.Drop drop) {
@@ -60,6 +72,8 @@ public final class DefinitionRunner {
       at(create.table(), () -> TableStatistics.create(create, context));
     } else if (definition instanceof Definition.UpdateStatistics update) {
       at(update.table(), () -> TableStatistics.update(update, context));
+    } else if (definition instanceof Definition.RegenerateServiceKey) {
+      masterKeys.regenerateServiceKey(context);
     } else if (definition instanceof Definition.DropStatistics drop) {
       TableStatistics.drop(drop, context);
     } else {

@@ -42,6 +42,12 @@ final class MasterKeys {
                         .formatted(database.name())));
   }
 
+  /** The old key stays usable until the next start, so a rollback or a crash loses nothing. */
+  void regenerateServiceKey(DefinitionContext context) {
+    keyring.serviceKeys().addNew();
+    ServiceSecrets.renew(context.edit(), keyring.serviceKeys());
+  }
+
   void run(MasterKeyCommand command, DefinitionContext context) {
     CatalogEdit edit = context.edit();
     if (command.action() == Action.CREATE) {

@@ -5,6 +5,7 @@ import dev.sluice.catalog.Header;
 import dev.sluice.catalog.Procedure;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
+import dev.sluice.security.Keyring;
 import dev.sluice.sql.ast.Definition;
 import dev.sluice.sql.ast.ObjectName;
 import java.util.Optional;
@@ -13,7 +14,8 @@ import java.util.Optional;
 final class Procedures {
   private Procedures() {}
 
-  static void define(Definition.DefineProcedure definition, DefinitionContext context) {
+  static void define(
+      Definition.DefineProcedure definition, DefinitionContext context, Keyring keyring) {
     CatalogEdit edit = context.edit();
     ObjectName name = definition.name();
     Names.requireValidForObject(name.name());
@@ -26,7 +28,7 @@ final class Procedures {
           case ALTER -> replaced.orElseThrow(() -> missing(name));
           case CREATE_OR_ALTER -> replaced.orElseGet(() -> edit.newHeader(schemaId, name.name()));
         };
-    edit.put(new Procedure(header, definition.text()));
+    edit.put(ServiceSecrets.seal(new Procedure(header, definition.text()), keyring));
   }
 
   static void drop(Definition.DropProcedures drop, DefinitionContext context) {

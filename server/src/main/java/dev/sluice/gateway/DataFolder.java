@@ -58,6 +58,10 @@ final class DataFolder implements AutoCloseable {
     return root.resolve("sluice.db");
   }
 
+  Path backups() {
+    return root.resolve("backups");
+  }
+
   Path cache() {
     return root.resolve("cache");
   }

@@ -4,10 +4,13 @@ import com.google.common.net.HostAndPort;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.sun.management.OperatingSystemMXBean;
 import dev.sluice.accelerate.Accelerator;
+import dev.sluice.backup.Backups;
+import dev.sluice.backup.Restore;
 import dev.sluice.database.DatabasePools;
 import dev.sluice.database.DatabaseSettings;
 import dev.sluice.ddl.DefinitionRunner;
 import dev.sluice.ddl.ExternalTables;
+import dev.sluice.ddl.ServiceSecrets;
 import dev.sluice.engine.Engine;
 import dev.sluice.engine.EngineConnection;
 import dev.sluice.error.ErrorCode;
@@ -30,6 +33,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** A running gateway. Several can run in one process, each on its own data folder. */
@@ -55,6 +59,13 @@ public final class Gateway implements AutoCloseable {
     return new Gateway(settings);
   }
 
+  /** Makes a data folder from a backup, whose password is asked for if it has one. */
+  public static void restore(Path dataFolder, Path backup, Supplier<String> password) {
+    try (DataFolder folder = DataFolder.open(dataFolder)) {
+      Restore.into(folder.root(), backup, password);
+    }
+  }
+
   public int port() {
     return port;
   }
@@ -78,6 +89,7 @@ public final class Gateway implements AutoCloseable {
         settings.allowedDirectories().stream()
             .map(each -> existingFolder(each, "--allow-dir"))
             .toList();
+    Path backupFolder = backupFolder(settings, folder, allowed);
     List<Path> readable =
         Stream.concat(allowed.stream(), Stream.of(folder.cache(), folder.spill())).toList();
     Engine engine =
@@ -122,6 +134,8 @@ public final class Gateway implements AutoCloseable {
     timer.setRemoveOnCancelPolicy(true);
     stops.push(timer::shutdownNow);
     Keyring keyring = Keyring.open(folder.root(), settings.hashRounds());
+    transactions.define(edit -> ServiceSecrets.bringUpToDate(edit, keyring));
+    keyring.serviceKeys().forgetRetired();
     ExternalTables externalTables = new ExternalTables(lake, databases, keyring);
     Accelerator accelerator =
         Accelerator.start(
@@ -136,10 +150,26 @@ public final class Gateway implements AutoCloseable {
             externalTables,
             new DefinitionRunner(keyring, externalTables),
             accelerator,
+            new Backups(backupFolder, folder.spill(), keyring),
             new RequestLog(clock),
             timer,
             clock);
     return new GatewaySessions(services, logins);
+  }
+
+  private static Path backupFolder(GatewaySettings settings, DataFolder data, List<Path> allowed) {
+    Path chosen = settings.backupFolder();
+    if (chosen == null) {
+      return data.backups();
+    }
+    Path folder = existingFolder(chosen, "--backup-dir");
+    if (allowed.stream().anyMatch(folder::startsWith)) {
+      throw new SluiceException(
+          ErrorCode.INVALID_OPTION,
+          "The --backup-dir %s lies under an --allow-dir, where tables could read it. Choose another."
+              .formatted(folder));
+    }
+    return folder;
   }
 
   private static Path existingFolder(Path folder, String option) {

@@ -33,6 +33,7 @@ public final class GatewaySettings {
   private long cacheBytes = DEFAULT_CACHE_BYTES;
   private EngineLimits engineLimits = new EngineLimits(0, 0);
   private @Nullable Path pluginFolder;
+  private @Nullable Path backupFolder;
   private int hashRounds = DEFAULT_HASH_ROUNDS;
 
   private GatewaySettings(Path dataFolder) {
@@ -117,6 +118,15 @@ public final class GatewaySettings {
         });
   }
 
+  /** Null for {@code backups} in the data folder. */
+  public @Nullable Path backupFolder() {
+    return backupFolder;
+  }
+
+  public GatewaySettings withBackupFolder(@Nullable Path folder) {
+    return with(copy -> copy.backupFolder = folder);
+  }
+
   public GatewaySettings withPluginFolder(@Nullable Path folder) {
     return with(copy -> copy.pluginFolder = folder);
   }
@@ -136,6 +146,7 @@ public final class GatewaySettings {
     copy.cacheBytes = cacheBytes;
     copy.engineLimits = engineLimits;
     copy.pluginFolder = pluginFolder;
+    copy.backupFolder = backupFolder;
     copy.hashRounds = hashRounds;
     change.accept(copy);
     return copy;

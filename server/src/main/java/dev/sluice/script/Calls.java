@@ -90,12 +90,13 @@ final class Calls {
     Settings settings = step.context().settings().copy();
     settings.use(catalog.databaseOf(schema));
     settings.useSchema(schema.name());
-    Routine routine = parsed.asMap().computeIfAbsent(procedure, Calls::parse);
+    String text = host.textOf(procedure);
+    Routine routine = parsed.asMap().computeIfAbsent(procedure, first -> parse(text));
     return enter(
         step,
         call.status(),
         call.arguments(),
-        new Callee(routine, procedure.definition(), procedure.name(), settings));
+        new Callee(routine, text, procedure.name(), settings));
   }
 
   /** The procedure is null for dynamic SQL. */
@@ -164,8 +165,8 @@ final class Calls {
     return settings;
   }
 
-  private static Routine parse(Procedure procedure) {
-    Statement definition = TSqlParser.parse(procedure.definition()).statements().get(0).statement();
+  private static Routine parse(String text) {
+    Statement definition = TSqlParser.parse(text).statements().get(0).statement();
     return ((Definition.DefineProcedure) definition).routine();
   }
 

@@ -1,6 +1,7 @@
 package dev.sluice.script;
 
 import dev.sluice.catalog.Catalog;
+import dev.sluice.catalog.Procedure;
 import dev.sluice.catalog.Scope;
 import dev.sluice.error.Warning;
 import java.util.List;
@@ -21,6 +22,9 @@ public interface Host {
   void checkStopped();
 
   Catalog catalog();
+
+  /** The statement that defined a procedure, with its secrets. */
+  String textOf(Procedure procedure);
 
   Scope scope(Settings settings);
 

@@ -8,12 +8,8 @@ import dev.sluice.catalog.MasterKey;
 import dev.sluice.catalog.MasterKey.PasswordCopy;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
-import java.io.IOException;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -25,43 +21,28 @@ import org.jspecify.annotations.Nullable;
  * returns new catalog objects and stores none. Thread-safe.
  */
 public final class Keyring {
-  /** The file in the data folder that holds the service key. */
-  public static final String KEY_FILE = "service-key";
-
   /** Opening a key may try each of its passwords, and every try is slow by design. */
   private static final int MAX_PASSWORDS = 8;
 
-  private final SecretKey serviceKey;
+  private final ServiceKeys serviceKeys;
   private final int iterations;
 
-  Keyring(SecretKey serviceKey, int iterations) {
-    this.serviceKey = serviceKey;
+  private Keyring(ServiceKeys serviceKeys, int iterations) {
+    this.serviceKeys = serviceKeys;
     this.iterations = iterations;
   }
 
   /** Reads the service key, creating it if there is none. */
   public static Keyring open(Path dataFolder, int iterations) {
-    Path file = dataFolder.resolve(KEY_FILE);
-    try {
-      if (Files.notExists(file)) {
-        OwnerOnlyFile.write(
-            file, HexFormat.of().formatHex(Crypto.randomBytes(Crypto.KEY_BYTES)) + "\n");
-      }
-      String digits = Files.readString(file, StandardCharsets.ISO_8859_1).strip();
-      if (digits.length() != 2 * Crypto.KEY_BYTES
-          || !digits.chars().allMatch(HexFormat::isHexDigit)) {
-        throw new SluiceException(
-            ErrorCode.DATA_FOLDER,
-            "The service key in %s is damaged. Restore the file from a backup.".formatted(file));
-      }
-      return new Keyring(Crypto.key(HexFormat.of().parseHex(digits)), iterations);
-    } catch (IOException e) {
-      throw new SluiceException(
-          ErrorCode.DATA_FOLDER,
-          "The service key in %s could not be opened. Check its disk and permissions."
-              .formatted(file),
-          e);
-    }
+    return new Keyring(ServiceKeys.open(dataFolder), iterations);
+  }
+
+  public ServiceKeys serviceKeys() {
+    return serviceKeys;
+  }
+
+  public String exportServiceKeys(String password) {
+    return serviceKeys.export(password, iterations);
   }
 
   /** A new master key, under the service key and, if one is given, a password. */
@@ -171,17 +152,18 @@ public final class Keyring {
 
   /** Encrypts a secret that belongs to no database, under the service key. */
   public Ciphertext encryptForServer(Header owner, String secret) {
-    return Crypto.encrypt(serviceKey, owner.id(), secret.getBytes(UTF_8));
+    return serviceKeys.encrypt(owner.id(), secret.getBytes(UTF_8));
   }
 
   public String decryptForServer(Header owner, Ciphertext secret) {
-    return Crypto.decrypt(serviceKey, owner.id(), secret)
+    return serviceKeys
+        .decrypt(owner.id(), secret)
         .map(bytes -> new String(bytes, UTF_8))
         .orElseThrow(
             () ->
                 refusal(
-                    "The secret of [%s] was encrypted by another service key. Restore the file %s, or set it again with ALTER CREDENTIAL."
-                        .formatted(owner.name(), KEY_FILE)));
+                    "The secret of [%s] was encrypted by another service key. Restore the file %s, or set it again with ALTER."
+                        .formatted(owner.name(), ServiceKeys.FILE)));
   }
 
   /** Empty if the key is closed or the secret damaged. */
@@ -202,12 +184,12 @@ public final class Keyring {
 
   private Optional<SecretKey> byServiceKey(MasterKey masterKey) {
     return Optional.ofNullable(masterKey.serviceCopy())
-        .flatMap(copy -> Crypto.decrypt(serviceKey, masterKey.id(), copy))
+        .flatMap(copy -> serviceKeys.decrypt(masterKey.id(), copy))
         .map(Crypto::key);
   }
 
   private Ciphertext serviceCopy(Header header, SecretKey key) {
-    return Crypto.encrypt(serviceKey, header.id(), key.getEncoded());
+    return serviceKeys.encrypt(header.id(), key.getEncoded());
   }
 
   private PasswordCopy passwordCopy(Header header, SecretKey key, String password) {
@@ -243,7 +225,7 @@ public final class Keyring {
             : "run " + open + " and ALTER MASTER KEY ADD ENCRYPTION BY SERVICE MASTER KEY";
     return refusal(
         "The master key was encrypted by another service key. Restore the file %s, or %s."
-            .formatted(KEY_FILE, otherwise));
+            .formatted(ServiceKeys.FILE, otherwise));
   }
 
   private static SluiceException wrongPassword() {

@@ -15,8 +15,8 @@ import java.nio.file.attribute.AclFileAttributeView;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 
-/** Small files that hold a secret. */
-final class OwnerOnlyFile {
+/** Files that hold a secret. */
+public final class OwnerOnlyFile {
   private OwnerOnlyFile() {}
 
   /** After a crash, the file has either its old contents or all of the new. */
@@ -25,21 +25,33 @@ final class OwnerOnlyFile {
     Files.createDirectories(folder);
     Path draft = folder.resolve(file.getFileName() + ".new");
     Files.deleteIfExists(draft);
-    boolean posix = folder.getFileSystem().supportedFileAttributeViews().contains("posix");
-    if (posix) {
-      Files.createFile(
-          draft,
-          PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
-    } else {
-      restrictToOwner(Files.createFile(draft));
-    }
+    create(draft);
     Files.writeString(draft, contents, StandardOpenOption.WRITE, StandardOpenOption.SYNC);
     Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
-    if (posix) {
+    syncFolder(folder);
+  }
+
+  /** A new, empty one. */
+  public static void create(Path file) throws IOException {
+    if (isPosix(file)) {
+      Files.createFile(
+          file, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+    } else {
+      restrictToOwner(Files.createFile(file));
+    }
+  }
+
+  /** Makes a rename in the folder outlast a crash. */
+  public static void syncFolder(Path folder) throws IOException {
+    if (isPosix(folder)) {
       try (FileChannel directory = FileChannel.open(folder)) {
         directory.force(true);
       }
     }
+  }
+
+  private static boolean isPosix(Path path) {
+    return path.getFileSystem().supportedFileAttributeViews().contains("posix");
   }
 
   private static void restrictToOwner(Path file) throws IOException {

@@ -1,6 +1,7 @@
 package dev.sluice.session;
 
 import dev.sluice.catalog.Catalog;
+import dev.sluice.catalog.Procedure;
 import dev.sluice.catalog.Schema;
 import dev.sluice.catalog.Scope;
 import dev.sluice.error.ErrorCode;
@@ -153,6 +154,11 @@ final class ScriptHost implements Host {
   @Override
   public Catalog catalog() {
     return state.catalog();
+  }
+
+  @Override
+  public String textOf(Procedure procedure) {
+    return services.definitions().textOf(procedure);
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.sluice.session;
 
 import dev.sluice.accelerate.Accelerator;
+import dev.sluice.backup.Backups;
 import dev.sluice.database.DatabasePools;
 import dev.sluice.ddl.DefinitionRunner;
 import dev.sluice.ddl.ExternalTables;
@@ -24,6 +25,7 @@ public record Services(
     ExternalTables externalTables,
     DefinitionRunner definitions,
     Accelerator accelerator,
+    Backups backups,
     RequestLog requests,
     ScheduledExecutorService timer,
     Clock clock) {

@@ -60,6 +60,10 @@ final class StatementRunner {
     if (statement instanceof Statement.Query query) {
       return queries().start(query).result();
     }
+    if (statement instanceof Statement.Backup backup) {
+      BackupStatement.run(backup, services, run);
+      return new Result.Count(0);
+    }
     if (statement instanceof Statement.Dbcc command) {
       return DbccCommands.run(
           command, services.accelerator(), context.settings().databaseId(), run);

@@ -13,7 +13,6 @@ import dev.sluice.catalog.Catalog;
 import dev.sluice.catalog.Database;
 import dev.sluice.catalog.Procedure;
 import dev.sluice.catalog.Schema;
-import dev.sluice.sql.parse.TSqlParser;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -21,7 +20,7 @@ import java.util.stream.Stream;
 final class ProcedureViews {
   private record Entry(Database database, Schema schema, Procedure procedure) {
     String definition() {
-      return TSqlParser.redactProcedure(procedure.definition());
+      return procedure.definition();
     }
   }
 

@@ -13,7 +13,6 @@ import dev.sluice.error.SluiceException;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -68,15 +67,18 @@ public final class Transactions implements AutoCloseable {
 
   /** Drops a session's #tables, if it has made any. */
   public void dropTemporaryTables(String schemaName) {
-    Optional<Schema> schema = catalog().findTemporarySchema(schemaName);
-    if (schema.isEmpty()) {
-      return;
-    }
+    catalog()
+        .findTemporarySchema(schemaName)
+        .ifPresent(schema -> define(edit -> edit.removeWithContents(schema)));
+  }
+
+  /** Changes the catalog in a transaction of its own. */
+  public void define(Consumer<CatalogEdit> change) {
     alone(
         transaction ->
             transaction.define(
                 edit -> {
-                  edit.removeWithContents(schema.get());
+                  change.accept(edit);
                   return edit;
                 }));
   }

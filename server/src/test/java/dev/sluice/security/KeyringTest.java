@@ -21,12 +21,13 @@ class KeyringTest {
   private static final Header KEY = new Header(3, 1, MasterKey.NAME, Instant.EPOCH, Instant.EPOCH);
   private static final Header OWNER = new Header(4, 1, "lake_key", Instant.EPOCH, Instant.EPOCH);
 
+  @TempDir static Path keyFolders;
   @TempDir Path folder;
   private final Keyring keyring = quickKeyring();
   private final OpenKeys session = new OpenKeys();
 
   private static Keyring quickKeyring() {
-    return new Keyring(Crypto.key(Crypto.randomBytes(Crypto.KEY_BYTES)), 10);
+    return Keyring.open(keyFolders.resolve(UUID.randomUUID().toString()), 10);
   }
 
   private static void assertRefused(String message, Runnable action) {

@@ -85,6 +85,9 @@ public sealed interface Definition extends Statement {
 
   record DropProcedures(List<ObjectName> names, boolean ifExists) implements Definition {}
 
+  /** ALTER SERVICE MASTER KEY REGENERATE. */
+  record RegenerateServiceKey() implements Definition {}
+
   /** Any statement about the master key. */
   record MasterKeyCommand(Action action, @Nullable String password) implements Definition {
     public enum Action {

@@ -2,6 +2,7 @@ package dev.sluice.sql.ast;
 
 import java.util.List;
 import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
 
 /** One parsed statement. {@code hints} are the entries of a closing {@code OPTION (...)}. */
 public sealed interface Statement
@@ -16,6 +17,7 @@ public sealed interface Statement
         CopyInto,
         Statement.Explain,
         Statement.Dbcc,
+        Statement.Backup,
         Statement.Use,
         Statement.TransactionControl {
 
@@ -55,6 +57,13 @@ public sealed interface Statement
       PLAN,
       ANALYZE,
       WITH_RECOMMENDATIONS
+    }
+  }
+
+  record Backup(String file, @Nullable String password) implements Statement {
+    @Override
+    public String toString() {
+      return "BACKUP TO " + file;
     }
   }
 
