@@ -97,11 +97,9 @@ class ParquetValuesTest {
     assertThat(lakes.rows("SELECT " + String.join(", ", select) + " FROM " + rowset))
         .as(place + " " + path)
         .containsExactly(String.join("|", values));
-    if (!path.contains("int96_from_spark")) {
-      assertThat(lakes.rows("SELECT * FROM " + rowset))
-          .as(path)
-          .hasSize(Integer.parseInt(values.get(0)));
-    }
+    assertThat(lakes.rows("SELECT * FROM " + rowset))
+        .as(path)
+        .hasSize(Integer.parseInt(values.get(0)));
   }
 
   @Test
