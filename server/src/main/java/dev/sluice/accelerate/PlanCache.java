@@ -3,6 +3,7 @@ package dev.sluice.accelerate;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import dev.sluice.catalog.Catalog;
+import dev.sluice.catalog.Standing;
 import dev.sluice.sql.ast.Script;
 import dev.sluice.sql.ast.Statement;
 import dev.sluice.sql.parse.TSqlParser;
@@ -33,7 +34,7 @@ public final class PlanCache {
    * @param query equal only to the same place in the same parsed script
    */
   public record Key(
-      SqlNode query, int databaseId, String schema, String user, int dateFirst, long maxRows) {}
+      SqlNode query, int databaseId, String schema, Standing user, int dateFirst, long maxRows) {}
 
   /**
    * A plan, with the rest of what it was made from.

@@ -1,7 +1,6 @@
 package dev.sluice.catalog;
 
 import com.google.common.collect.ImmutableMap;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -61,10 +60,11 @@ public record Caller(
       List<Integer> ids = List.of(Standing.DBO_ID, FixedRole.DB_OWNER.id());
       return standing(principals, Standing.DBO, Standing.DBO_ID, ids);
     }
-    List<Integer> userIds = new ArrayList<>();
-    logins(catalog)
-        .forEach(
-            login -> principals.userOf(login.id(), databaseId).map(User::id).map(userIds::add));
+    List<Integer> userIds =
+        logins(catalog).stream()
+            .flatMap(login -> principals.userOf(login.id(), databaseId).stream())
+            .map(User::id)
+            .toList();
     Optional<User> own =
         Optional.ofNullable(loginId).flatMap(id -> principals.userOf(id, databaseId));
     // A group's member goes by their own name, which must not pass for a user's in a row policy.

@@ -81,8 +81,9 @@ final class ObjectReader {
       case LOGIN ->
           new Login(
               header,
-              optional("password", ObjectReader::passwordHash),
-              optional("objectId", ObjectReader::text),
+              json.has("password")
+                  ? new ObjectReader(json.get("password")).passwordHash()
+                  : new ObjectReader(json.required("external")).external(),
               optional("home", value -> value.json.intValue()),
               optional("defaultDatabase", ObjectReader::text),
               flag("disabled"));
@@ -151,6 +152,10 @@ final class ObjectReader {
         flag("pushdown"),
         optional("connectionOptions", ObjectReader::connectionOptions),
         options());
+  }
+
+  private Login.External external() {
+    return new Login.External(optional("objectId", ObjectReader::text), flag("group"));
   }
 
   private Schema.Mount mount() {

@@ -93,15 +93,17 @@ final class ObjectWriter {
   }
 
   private static ObjectNode login(ObjectNode json, Login login) {
-    Login.PasswordHash password = login.password();
-    if (password != null) {
+    if (login.proof() instanceof Login.PasswordHash password) {
       json.putObject("password")
           .put("salt", password.salt())
           .put("iterations", password.iterations())
           .put("hash", password.hash());
+    } else if (login.proof() instanceof Login.External external) {
+      json.putObject("external")
+          .put("objectId", external.objectId())
+          .put("group", external.group());
     }
-    return json.put("objectId", login.objectId())
-        .put("home", login.homeId())
+    return json.put("home", login.homeId())
         .put("defaultDatabase", login.defaultDatabase())
         .put("disabled", login.disabled());
   }

@@ -23,6 +23,15 @@ public record Principals(Catalog catalog) {
         .findAny();
   }
 
+  public Optional<Login> loginOf(User user) {
+    return Optional.ofNullable(user.loginId()).flatMap(id -> catalog.find(Login.class, id));
+  }
+
+  public boolean isGroup(User user) {
+    return loginOf(user).map(Login::proof).orElse(null) instanceof Login.External external
+        && external.group();
+  }
+
   /** The id of a database's user or role. That of dbo or a fixed role is negative. */
   public Optional<Integer> idOf(int databaseId, String name) {
     if (name.equalsIgnoreCase(Standing.DBO)) {

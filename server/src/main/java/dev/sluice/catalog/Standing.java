@@ -26,6 +26,13 @@ public record Standing(
     principals = Map.copyOf(principals);
   }
 
+  /** Whether the caller may know of this database's user or role, and of what it is in. */
+  public boolean sees(int principalId) {
+    return principals.containsKey(principalId)
+        || isIn(FixedRole.DB_OWNER)
+        || isIn(FixedRole.DB_SECURITYADMIN);
+  }
+
   public boolean isIn(FixedRole role) {
     return role == FixedRole.SYSADMIN ? sysadmin : principals.containsKey(role.id());
   }

@@ -2,6 +2,7 @@ package dev.sluice.ddl;
 
 import dev.sluice.catalog.CatalogEdit;
 import dev.sluice.catalog.Scope;
+import dev.sluice.catalog.Standing;
 import dev.sluice.scan.ScanContext;
 import dev.sluice.security.OpenKeys;
 import dev.sluice.type.Column;
@@ -13,6 +14,9 @@ public interface DefinitionContext {
   CatalogEdit edit();
 
   Scope scope();
+
+  /** Who runs the definition, in the current database. */
+  Standing standing();
 
   OpenKeys openKeys();
 

@@ -9,6 +9,7 @@ import dev.sluice.catalog.Schema;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
 import dev.sluice.security.Keyring;
+import dev.sluice.security.Passwords;
 import dev.sluice.sql.ast.Definition;
 import dev.sluice.sql.ast.ObjectKind;
 import dev.sluice.sql.ast.ObjectName;
@@ -16,6 +17,7 @@ import dev.sluice.sql.ast.ObjectName;
 /** Applies a definition to the session's catalog edit, wholly or not at all. Thread-safe. */
 public final class DefinitionRunner {
   private final Keyring keyring;
+  private final PrincipalDefinitions principals;
   private final MasterKeys masterKeys;
   private final Credentials credentials;
   private final ServerCredentials serverCredentials;
@@ -23,7 +25,8 @@ public final class DefinitionRunner {
   private final ExternalTableDefinitions externalTables;
   private final ExternalSchemas externalSchemas;
 
-  public DefinitionRunner(Keyring keyring, ExternalTables externalTables) {
+  public DefinitionRunner(Keyring keyring, Passwords passwords, ExternalTables externalTables) {
+    this.principals = new PrincipalDefinitions(passwords);
     this.keyring = keyring;
     this.masterKeys = new MasterKeys(keyring);
     this.credentials = new Credentials(keyring);
@@ -52,6 +55,8 @@ public final class DefinitionRunner {
       at(alter.name(), () -> alter(alter, context));
     } else if (definition instanceof Definition.AlterTable alter) {
       at(alter.table(), () -> TableAlterations.run(alter, context));
+    } else if (definition instanceof Definition.OfPrincipal principal) {
+      principals.run(principal, context);
     } else if (definition instanceof Definition.Rename rename) {
       at(rename.object(), () -> Renames.run(rename, context));
     } else if (definition instanceof Definition.DefineView view) {

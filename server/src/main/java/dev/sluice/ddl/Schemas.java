@@ -1,9 +1,9 @@
 package dev.sluice.ddl;
 
+import dev.sluice.catalog.Login;
 import dev.sluice.catalog.Schema;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
-import dev.sluice.security.Logins;
 import dev.sluice.sql.ast.Definition;
 import java.util.List;
 
@@ -19,9 +19,9 @@ final class Schemas {
     context.edit().put(new Schema(new Names(context).newHeader(create.kind(), create.name())));
   }
 
-  /** There is one user, who owns everything under either name. */
+  /** Objects have no owner but dbo. Others get rights through GRANT. */
   static void checkOwner(Options options) {
-    options.choice(OWNER, List.of("dbo", Logins.ADMIN));
+    options.choice(OWNER, List.of("dbo", Login.ADMIN));
   }
 
   static void drop(Schema schema, DefinitionContext context) {

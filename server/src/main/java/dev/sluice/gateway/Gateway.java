@@ -12,14 +12,15 @@ import dev.sluice.ddl.DefinitionRunner;
 import dev.sluice.ddl.ExternalTables;
 import dev.sluice.ddl.ServiceSecrets;
 import dev.sluice.engine.Engine;
-import dev.sluice.engine.EngineConnection;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
 import dev.sluice.lake.Lake;
 import dev.sluice.lake.LakeSettings;
 import dev.sluice.protocol.HttpEndpoint;
+import dev.sluice.security.AdminLogin;
 import dev.sluice.security.Keyring;
 import dev.sluice.security.Logins;
+import dev.sluice.security.Passwords;
 import dev.sluice.session.GatewaySessions;
 import dev.sluice.session.Services;
 import dev.sluice.session.SessionFactory;
@@ -103,12 +104,10 @@ public final class Gateway implements AutoCloseable {
     stops.push(engine::close);
     Transactions transactions = new Transactions(engine, clock, folder.spill());
     stops.push(transactions::close);
-    Logins logins;
-    try (EngineConnection connection = engine.connect()) {
-      logins =
-          Logins.open(
-              folder.root(), connection.jdbc(), settings.adminPassword(), settings.hashRounds());
-    }
+    Passwords passwords = new Passwords(settings.hashRounds(), clock);
+    new AdminLogin(folder.root(), transactions, passwords).setUp(settings.adminPassword(), false);
+    Logins logins = new Logins(passwords);
+
     Lake lake =
         new Lake(
             new LakeSettings(
@@ -148,7 +147,7 @@ public final class Gateway implements AutoCloseable {
             lake,
             databases,
             externalTables,
-            new DefinitionRunner(keyring, externalTables),
+            new DefinitionRunner(keyring, passwords, externalTables),
             accelerator,
             new Backups(backupFolder, folder.spill(), keyring),
             new RequestLog(clock),

@@ -29,6 +29,11 @@ final class SystemProcedures {
       TSqlParser.parseParameters(
           "@objname nvarchar(max), @newname nvarchar(max), @objtype varchar(13) = NULL");
 
+  private static final List<Routine.Parameter> ROLE_MEMBER =
+      TSqlParser.parseParameters("@rolename nvarchar(max), @membername nvarchar(max)");
+  private static final List<Routine.Parameter> SERVER_ROLE_MEMBER =
+      TSqlParser.parseParameters("@loginame nvarchar(max), @rolename nvarchar(max)");
+
   /** Database, schema, table and column. */
   private static final int COLUMN_PARTS = 4;
 
@@ -63,6 +68,16 @@ final class SystemProcedures {
           Optional.of(describe(values(step, procedure, DESCRIBE, arguments)));
       case "sp_rename" ->
           Optional.of(rename(values(step, procedure, RENAME, arguments), step.source().position()));
+      case "sp_addrolemember", "sp_droprolemember" -> {
+        List<Identifier> names = names(step, procedure, ROLE_MEMBER, arguments);
+        boolean adds = procedure.startsWith("sp_add");
+        yield Optional.of(new Definition.ChangeMember(false, names.get(0), names.get(1), adds));
+      }
+      case "sp_addsrvrolemember", "sp_dropsrvrolemember" -> {
+        List<Identifier> names = names(step, procedure, SERVER_ROLE_MEMBER, arguments);
+        boolean adds = procedure.startsWith("sp_add");
+        yield Optional.of(new Definition.ChangeMember(true, names.get(1), names.get(0), adds));
+      }
       default -> Optional.empty();
     };
   }
@@ -98,6 +113,16 @@ final class SystemProcedures {
             NameText.of(parts.subList(0, last), position),
             new Alteration.RenameColumn(new Identifier(parts.get(last), position), newName))
         : new Definition.Rename(NameText.of(parts, position), newName);
+  }
+
+  private List<Identifier> names(
+      Step step,
+      String procedure,
+      List<Routine.Parameter> parameters,
+      List<Control.Argument> arguments) {
+    return values(step, procedure, parameters, arguments).stream()
+        .map(value -> new Identifier(value, step.source().position()))
+        .toList();
   }
 
   /** Each parameter's value as text, with NULL as the empty string. */

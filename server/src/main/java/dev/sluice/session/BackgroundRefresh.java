@@ -9,6 +9,7 @@ import dev.sluice.catalog.Catalog;
 import dev.sluice.catalog.View;
 import dev.sluice.error.Position;
 import dev.sluice.error.SluiceException;
+import dev.sluice.security.Authentication;
 import dev.sluice.system.RequestRecord;
 import dev.sluice.transaction.Transaction;
 import java.time.Duration;
@@ -28,7 +29,8 @@ final class BackgroundRefresh implements Refresher.Job {
   BackgroundRefresh(Services services, int viewId) {
     this.services = services;
     this.viewId = viewId;
-    this.state = new SessionState(0, Caller.SYSTEM, services.transactions());
+    this.state =
+        new SessionState(0, Authentication.lasting(Caller.SYSTEM), services.transactions());
   }
 
   @Override

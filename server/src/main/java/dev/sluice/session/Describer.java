@@ -92,6 +92,11 @@ final class Describer {
   private Binder binder(IntFunction<RexNode> parameters) {
     Catalog catalog = state.catalog();
     return new Binder(
-        catalog, state.scope(catalog, settings), state.user(), clock.instant(), parameters, files);
+        catalog,
+        state.scope(catalog, settings),
+        state.standing(settings.databaseId()),
+        clock.instant(),
+        parameters,
+        files);
   }
 }

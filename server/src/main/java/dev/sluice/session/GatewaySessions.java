@@ -1,10 +1,13 @@
 package dev.sluice.session;
 
 import dev.sluice.catalog.Caller;
+import dev.sluice.catalog.Catalog;
 import dev.sluice.catalog.Database;
+import dev.sluice.catalog.Principals;
+import dev.sluice.security.Claim;
 import dev.sluice.security.Logins;
-import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Checks logins and opens their sessions. */
@@ -23,9 +26,32 @@ public final class GatewaySessions implements SessionFactory {
     SessionState state =
         new SessionState(
             sessionIds.incrementAndGet(),
-            new Caller(logins.authenticate(user, password), null, Set.of(), true),
+            logins.authenticate(
+                new Claim("", user, password, null), services.transactions().catalog()),
             services.transactions());
-    state.useDatabase(database == null ? Database.DEFAULT : database, state.settings());
+    state.useDatabase(
+        database == null ? firstDatabase(state.caller()) : database, state.settings());
     return new GatewaySession(services, state);
+  }
+
+  /** The first that the caller is a user of: their default, then sluice, then the oldest. */
+  private String firstDatabase(Caller caller) {
+    Catalog catalog = services.transactions().catalog();
+    Stream<String> preferred =
+        Stream.concat(
+                new Principals(catalog).login(caller.name()).stream(),
+                caller.logins(catalog).stream())
+            .flatMap(login -> Stream.ofNullable(login.defaultDatabase()));
+    return Stream.concat(preferred, Stream.of(Database.DEFAULT))
+        .flatMap(name -> catalog.findDatabase(name).stream())
+        .filter(database -> caller.in(catalog, database.id()).user() != null)
+        .findFirst()
+        .or(
+            () ->
+                catalog.all(Database.class).stream()
+                    .filter(database -> caller.in(catalog, database.id()).user() != null)
+                    .findFirst())
+        .map(Database::name)
+        .orElse(Database.MASTER);
   }
 }

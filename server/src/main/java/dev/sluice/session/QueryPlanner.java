@@ -68,7 +68,7 @@ final class QueryPlanner {
             query,
             settings.databaseId(),
             settings.schema(),
-            state.user(),
+            state.standing(settings.databaseId()),
             settings.dateFirst(),
             request.maxRows());
     Optional<PlanCache.Entry> found = plans.take(key, catalog, parameters);
@@ -91,7 +91,7 @@ final class QueryPlanner {
     Binder binder =
         new Binder(
             state.facts(catalog, context),
-            state.user(),
+            state.standing(context.settings().databaseId()),
             services.clock().instant(),
             context.settings().dateFirst(),
             values,

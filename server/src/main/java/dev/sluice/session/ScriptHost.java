@@ -129,6 +129,12 @@ final class ScriptHost implements Host {
   }
 
   private StatementRun begin(Step step) {
+    state
+        .lapse()
+        .ifPresent(
+            lapse -> {
+              throw lapse;
+            });
     state.expiredTables().drop(state.openTransaction(), services.transactions());
     ParsedStatement source = step.source();
     RequestRecord record =

@@ -6,11 +6,13 @@ import dev.sluice.catalog.Database;
 import dev.sluice.catalog.Schema;
 import dev.sluice.catalog.Scope;
 import dev.sluice.catalog.Standing;
+import dev.sluice.catalog.User;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
 import dev.sluice.script.Context;
 import dev.sluice.script.LastStatement;
 import dev.sluice.script.Settings;
+import dev.sluice.security.Authentication;
 import dev.sluice.security.OpenKeys;
 import dev.sluice.sql.ast.Statement;
 import dev.sluice.sql.function.SessionFacts;
@@ -24,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 /** A session's settings and its transaction. */
 final class SessionState {
   private final int number;
-  private final Caller caller;
+  private final Authentication authentication;
   private final Transactions transactions;
   private final OpenKeys openKeys = new OpenKeys();
   private final SessionIdentities identities = new SessionIdentities();
@@ -38,9 +40,9 @@ final class SessionState {
   /** BEGIN TRANSACTIONs not yet matched by a COMMIT. */
   private int depth;
 
-  SessionState(int number, Caller caller, Transactions transactions) {
+  SessionState(int number, Authentication authentication, Transactions transactions) {
     this.number = number;
-    this.caller = caller;
+    this.authentication = authentication;
     this.transactions = transactions;
   }
 
@@ -49,16 +51,21 @@ final class SessionState {
   }
 
   String user() {
-    return caller.name();
+    return caller().name();
   }
 
   Caller caller() {
-    return caller;
+    return authentication.caller();
+  }
+
+  /** Why the session's login no longer holds, if it does not. */
+  Optional<SluiceException> lapse() {
+    return authentication.lapse(transactions.catalog());
   }
 
   /** By the latest committed catalog, whenever the session's transaction began. */
   Standing standing(int databaseId) {
-    return caller.in(transactions.catalog(), databaseId);
+    return caller().in(transactions.catalog(), databaseId);
   }
 
   OpenKeys openKeys() {
@@ -139,7 +146,29 @@ final class SessionState {
                     new SluiceException(
                         ErrorCode.OBJECT_NOT_FOUND,
                         "There is no database '%s'. sys.databases lists them.".formatted(name)));
-    current.use(database);
+    Standing standing = standing(database.id());
+    // Anyone may be in master, so that a login without users can change its password.
+    if (standing.user() == null && !database.name().equals(Database.MASTER)) {
+      throw new SluiceException(
+          ErrorCode.PERMISSION_DENIED,
+          "%s is not a user of database %s. Ask for CREATE USER to be run there."
+              .formatted(user(), database.name()));
+    }
+    if (database.id() != current.databaseId()) {
+      current.use(database);
+      current.useSchema(defaultSchema(standing));
+    }
+  }
+
+  /** That of the caller's own user, or else of their oldest group. */
+  private String defaultSchema(Standing standing) {
+    Catalog catalog = transactions.catalog();
+    return Stream.concat(
+            Stream.ofNullable(standing.userId()), standing.principals().keySet().stream().sorted())
+        .flatMap(id -> catalog.find(User.class, id).stream())
+        .map(User::defaultSchema)
+        .findFirst()
+        .orElse(Schema.DEFAULT);
   }
 
   void useSchema(String name) {

@@ -4,6 +4,7 @@ import dev.sluice.catalog.Catalog;
 import dev.sluice.catalog.CatalogEdit;
 import dev.sluice.catalog.LocalTable;
 import dev.sluice.catalog.Scope;
+import dev.sluice.catalog.Standing;
 import dev.sluice.ddl.DefinitionContext;
 import dev.sluice.ddl.Rowsets;
 import dev.sluice.error.ErrorCode;
@@ -168,7 +169,7 @@ final class StatementRunner {
   private Binder binder(Catalog catalog) {
     return new Binder(
         state.facts(catalog, context),
-        state.user(),
+        state.standing(context.settings().databaseId()),
         services.clock().instant(),
         context.settings().dateFirst(),
         this::parameter,
@@ -214,6 +215,11 @@ final class StatementRunner {
     }
 
     @Override
+    public Standing standing() {
+      return state.standing(scope().databaseId());
+    }
+
+    @Override
     public OpenKeys openKeys() {
       return state.openKeys();
     }
@@ -233,7 +239,7 @@ final class StatementRunner {
       return new Binder(
               edit.current(),
               scope,
-              state.user(),
+              state.standing(scope.databaseId()),
               services.clock().instant(),
               noParameters,
               rowsets().inView())

@@ -6,6 +6,7 @@ import dev.sluice.accelerate.version.Inputs;
 import dev.sluice.accelerate.views.AskedFiles;
 import dev.sluice.accelerate.views.BoundView;
 import dev.sluice.accelerate.views.Candidate;
+import dev.sluice.catalog.Caller;
 import dev.sluice.catalog.Catalog;
 import dev.sluice.catalog.Schema;
 import dev.sluice.catalog.View;
@@ -50,6 +51,11 @@ final class ViewBinding {
         catalog,
         scope ->
             new Binder(
-                catalog, scope, "", Instant.EPOCH, index -> Literals.untypedNull(), sources));
+                catalog,
+                scope,
+                Caller.SYSTEM.in(catalog, scope.databaseId()),
+                Instant.EPOCH,
+                index -> Literals.untypedNull(),
+                sources));
   }
 }

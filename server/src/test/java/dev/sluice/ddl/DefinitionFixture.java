@@ -3,11 +3,13 @@ package dev.sluice.ddl;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sluice.catalog.Caller;
 import dev.sluice.catalog.Catalog;
 import dev.sluice.catalog.CatalogEdit;
 import dev.sluice.catalog.CatalogObject;
 import dev.sluice.catalog.ExternalTable;
 import dev.sluice.catalog.Scope;
+import dev.sluice.catalog.Standing;
 import dev.sluice.database.DatabasePools;
 import dev.sluice.database.DatabaseSettings;
 import dev.sluice.error.ErrorCode;
@@ -20,6 +22,7 @@ import dev.sluice.scan.RejectedRow;
 import dev.sluice.scan.ScanContext;
 import dev.sluice.security.Keyring;
 import dev.sluice.security.OpenKeys;
+import dev.sluice.security.Passwords;
 import dev.sluice.sql.ast.Definition;
 import dev.sluice.sql.ast.ParsedStatement;
 import dev.sluice.sql.parse.TSqlParser;
@@ -29,6 +32,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -76,7 +80,8 @@ abstract class DefinitionFixture implements DefinitionContext, ScanContext {
             new DatabaseSettings(
                 List.of(files), data, data.resolve("spill"), data.resolve("plugins")));
     externalTables = new ExternalTables(lake, databases, keyring);
-    runner = new DefinitionRunner(keyring, externalTables);
+    runner =
+        new DefinitionRunner(keyring, new Passwords(1, InstantSource.system()), externalTables);
     scope = new Scope(0, "dbo");
     run("CREATE DATABASE sluice");
     use("sluice");
@@ -130,6 +135,11 @@ abstract class DefinitionFixture implements DefinitionContext, ScanContext {
   @Override
   public Scope scope() {
     return scope;
+  }
+
+  @Override
+  public Standing standing() {
+    return Caller.ADMIN.in(edit().current(), scope().databaseId());
   }
 
   @Override

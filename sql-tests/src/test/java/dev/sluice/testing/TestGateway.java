@@ -69,6 +69,10 @@ public final class TestGateway implements AutoCloseable {
     return DriverManager.getConnection(jdbcUrl(), "admin", PASSWORD);
   }
 
+  public Connection connectAs(String login, String password) throws SQLException {
+    return DriverManager.getConnection(jdbcUrl(), login, password);
+  }
+
   public Connection connect(String database) throws SQLException {
     String url = "jdbc:sluice://" + settings.host() + ":" + gateway.port() + "/" + database;
     return DriverManager.getConnection(url, "admin", PASSWORD);

@@ -88,6 +88,48 @@ public sealed interface Definition extends Statement {
   /** ALTER SERVICE MASTER KEY REGENERATE. */
   record RegenerateServiceKey() implements Definition {}
 
+  enum PrincipalKind {
+    LOGIN,
+    USER,
+    ROLE
+  }
+
+  /** A statement about logins, users or roles. */
+  sealed interface OfPrincipal extends Definition {
+    Identifier name();
+  }
+
+  /**
+   * CREATE LOGIN, USER or ROLE. A password arrives as an option.
+   *
+   * @param login the one after FOR LOGIN
+   */
+  record CreatePrincipal(
+      PrincipalKind kind,
+      Identifier name,
+      Source source,
+      @Nullable Identifier login,
+      List<Option> options)
+      implements OfPrincipal {
+    public enum Source {
+      UNSTATED,
+      LOGIN,
+      NO_LOGIN,
+      EXTERNAL_PROVIDER
+    }
+  }
+
+  /** ENABLE and DISABLE arrive as options. */
+  record AlterPrincipal(PrincipalKind kind, Identifier name, List<Option> options)
+      implements OfPrincipal {}
+
+  record DropPrincipal(PrincipalKind kind, Identifier name, boolean ifExists)
+      implements OfPrincipal {}
+
+  /** {@code ALTER [SERVER] ROLE name {ADD | DROP} MEMBER member}, and sp_addrolemember's kin. */
+  record ChangeMember(boolean server, Identifier name, Identifier member, boolean adds)
+      implements OfPrincipal {}
+
   /** Any statement about the master key. */
   record MasterKeyCommand(Action action, @Nullable String password) implements Definition {
     public enum Action {

@@ -5,6 +5,7 @@ import dev.sluice.catalog.Catalog;
 import dev.sluice.catalog.LocalTable;
 import dev.sluice.catalog.Relation;
 import dev.sluice.catalog.Scope;
+import dev.sluice.catalog.Standing;
 import dev.sluice.sql.ast.ObjectName;
 import dev.sluice.sql.function.FunctionContext;
 import dev.sluice.sql.function.SessionFacts;
@@ -31,7 +32,7 @@ public final class Binder {
   public Binder(
       Catalog catalog,
       Scope scope,
-      String user,
+      Standing user,
       Instant now,
       IntFunction<RexNode> parameters,
       FileSources files) {
@@ -47,7 +48,7 @@ public final class Binder {
   /** Starts a statement of a running script. */
   public Binder(
       SessionFacts session,
-      String user,
+      Standing user,
       Instant now,
       int dateFirst,
       IntFunction<RexNode> parameters,

@@ -24,6 +24,7 @@ public final class Builtins {
               LogicFunctions.all(),
               SystemFunctions.all(),
               SessionFunctions.all(),
+              PrincipalFunctions.all(),
               CatalogFunctions.all(),
               AggregateFunctions.all(),
               OrderedAggregates.all(),

@@ -43,7 +43,7 @@ import org.apache.calcite.rex.RexNode;
  * engine is given all the answers, as two lists.
  */
 final class CatalogFunctions {
-  private static final DataType NAME = DataType.nvarchar(128).withCollation(Collation.CASE_BLIND);
+  static final DataType NAME = DataType.nvarchar(128).withCollation(Collation.CASE_BLIND);
   private static final Position NOWHERE = new Position(1, 1);
 
   /** Operands: the value to find, the keys, and then as many results. */
@@ -95,8 +95,7 @@ final class CatalogFunctions {
             arguments -> nameOf(arguments, schemas(arguments), arguments.context().schema())));
   }
 
-  private static Builtin function(
-      String signature, String description, Function<Arguments, RexNode> body) {
+  static Builtin function(String signature, String description, Function<Arguments, RexNode> body) {
     return new Builtin(signature, Builtin.Category.SYSTEM, description, body);
   }
 
@@ -207,14 +206,20 @@ final class CatalogFunctions {
     return arguments.count() == 0 ? Literals.of(current, NAME) : byId(arguments, names);
   }
 
-  private static RexNode byId(Arguments arguments, Map<Integer, String> names) {
+  static RexNode byId(Arguments arguments, Map<Integer, String> names) {
     return lookup(arguments.as(0, DataType.INT), names, NAME);
   }
 
   private static RexNode idOf(Arguments arguments, Map<Integer, String> names, String current) {
     Map<String, Integer> ids = new LinkedHashMap<>();
-    names.forEach((id, name) -> ids.put(simpleKey(name), id));
-    RexNode name = arguments.count() == 0 ? Literals.of(current) : arguments.text(0);
+    names.forEach((id, name) -> ids.put(name, id));
+    return byName(arguments.count() == 0 ? Literals.of(current) : arguments.text(0), ids);
+  }
+
+  /** The number that goes with a name in any case, or NULL. */
+  static RexNode byName(RexNode name, Map<String, Integer> numbers) {
+    Map<String, Integer> ids = new LinkedHashMap<>();
+    numbers.forEach((each, number) -> ids.put(simpleKey(each), number));
     RexNode key =
         Literals.constant(name, String.class)
             .map(text -> Literals.of(simpleKey(text), NAME))

@@ -1,10 +1,13 @@
 package dev.sluice.sql.function;
 
 import dev.sluice.catalog.Database;
+import dev.sluice.catalog.DatabasePrincipal;
+import dev.sluice.catalog.Standing;
 import dev.sluice.sql.expr.Keys;
 import java.time.Instant;
 import java.util.EnumSet;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** What functions may know about the statement. GETDATE gives one value throughout it. */
 public final class FunctionContext {
@@ -19,13 +22,13 @@ public final class FunctionContext {
 
   private final Keys keys;
   private final Instant now;
-  private final String user;
+  private final Standing user;
   private final String database;
   private final int dateFirst;
   private final SessionFacts session;
   private final Set<Fact> read = EnumSet.noneOf(Fact.class);
 
-  public FunctionContext(SessionFacts session, String user, Instant now, int dateFirst) {
+  public FunctionContext(SessionFacts session, Standing user, Instant now, int dateFirst) {
     Database current = session.catalog().get(Database.class, session.scope().databaseId());
     this.keys = new Keys(current.collation());
     this.now = now;
@@ -48,9 +51,20 @@ public final class FunctionContext {
     return now;
   }
 
-  String user() {
+  Standing user() {
     read.add(Fact.USER);
     return user;
+  }
+
+  /**
+   * The database's roles and users. Like the caller's own roles, they change only with the catalog.
+   */
+  Stream<DatabasePrincipal> principals() {
+    read.add(Fact.USER);
+    return session
+        .catalog()
+        .dependents(DatabasePrincipal.class, session.scope().databaseId())
+        .stream();
   }
 
   String database() {

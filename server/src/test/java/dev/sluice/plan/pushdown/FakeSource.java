@@ -1,5 +1,6 @@
 package dev.sluice.plan.pushdown;
 
+import dev.sluice.catalog.Caller;
 import dev.sluice.catalog.Catalog;
 import dev.sluice.catalog.DataSource;
 import dev.sluice.catalog.Database;
@@ -86,7 +87,7 @@ final class FakeSource implements SourceLease, Evaluator {
     return new Binder(
             catalog,
             new Scope(1, "dbo"),
-            "admin",
+            Caller.ADMIN.in(catalog, 1),
             Instant.EPOCH,
             index -> Literals.untypedNull(),
             NO_FILES)

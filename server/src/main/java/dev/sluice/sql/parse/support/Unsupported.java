@@ -19,11 +19,14 @@ public final class Unsupported {
   static final List<String> KINDS =
       phrases(
           """
-          FUNCTION, TRIGGER, LOGIN,
-          USER, ROLE, SERVER ROLE, AUTHORIZATION, SECURITY POLICY, CERTIFICATE,
+          FUNCTION, TRIGGER,
+          SERVER ROLE, AUTHORIZATION, SECURITY POLICY, CERTIFICATE,
           SYMMETRIC KEY, SEQUENCE, SYNONYM, TYPE, PARTITION FUNCTION,
           PARTITION SCHEME, WORKLOAD GROUP, WORKLOAD CLASSIFIER, DATABASE SCOPED CONFIGURATION
           """);
+
+  public static final List<String> PRINCIPAL_SOURCES =
+      phrases("WINDOWS, CERTIFICATE, ASYMMETRIC KEY");
 
   public static final List<String> VALUES =
       phrases("DEFAULT, NEXT VALUE FOR, CONTAINS (, FREETEXT (, IDENTITY (");
