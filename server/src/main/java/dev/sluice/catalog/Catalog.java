@@ -33,7 +33,10 @@ public final class Catalog {
   private record NameKey(int parentId, Class<?> namespace, String foldedName) {
     static NameKey of(int parentId, Class<?> kind, String name) {
       Class<?> namespace =
-          Relation.class.isAssignableFrom(kind) || kind.equals(Procedure.class)
+          Relation.class.isAssignableFrom(kind)
+                  || kind.equals(Procedure.class)
+                  || kind.equals(InlineFunction.class)
+                  || kind.equals(SecurityPolicy.class)
               ? Relation.class
               : DatabasePrincipal.class.isAssignableFrom(kind) ? DatabasePrincipal.class : kind;
       return new NameKey(parentId, namespace, name.toLowerCase(Locale.ROOT));
@@ -116,8 +119,13 @@ public final class Catalog {
         .flatMap(found -> find(Relation.class, found.id(), name));
   }
 
-  /** Looks where {@link #findRelation} does. */
   public Optional<Procedure> findProcedure(ObjectName name, Scope scope) {
+    return findInSchema(Procedure.class, name, scope);
+  }
+
+  /** Looks where {@link #findRelation} does, but for #tables. */
+  public <T extends CatalogObject> Optional<T> findInSchema(
+      Class<T> kind, ObjectName name, Scope scope) {
     String database = name.database();
     Optional<Integer> databaseId =
         database == null
@@ -127,8 +135,11 @@ public final class Catalog {
             ? Stream.of(scope.schema(), Schema.DEFAULT)
             : Stream.of(name.schema()))
         .flatMap(schema -> databaseId.flatMap(id -> find(Schema.class, id, schema)).stream())
-        .flatMap(schema -> find(Procedure.class, schema.id(), name.name()).stream())
-        .findFirst();
+        .flatMap(
+            schema -> Stream.ofNullable(byName.get(NameKey.of(schema.id(), kind, name.name()))))
+        .findFirst()
+        .filter(kind::isInstance)
+        .map(kind::cast);
   }
 
   /** Every object of a kind, oldest first. */

@@ -29,6 +29,10 @@ public final class CatalogEdit {
     this.current = base;
   }
 
+  public Catalog base() {
+    return base;
+  }
+
   /** The base with the changes so far. */
   public Catalog current() {
     return current;

@@ -12,6 +12,8 @@ public sealed interface CatalogObject
         DataSource,
         FileFormat,
         Relation,
+        InlineFunction,
+        SecurityPolicy,
         Principal,
         Membership,
         Statistics,

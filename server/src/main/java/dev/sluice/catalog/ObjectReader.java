@@ -18,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -93,6 +94,14 @@ final class ObjectReader {
       case ROLE -> new Role(header);
       case MEMBERSHIP -> new Membership(header, integer("role"));
       case VIEW -> view(header);
+      case FUNCTION ->
+          new InlineFunction(header, text("definition"), flag("schemaBound"), ids("references"));
+      case SECURITY_POLICY ->
+          new SecurityPolicy(
+              header,
+              list("predicates", ObjectReader::predicate),
+              flag("enabled"),
+              flag("schemaBound"));
       case PROCEDURE ->
           new Procedure(
               header,
@@ -156,6 +165,19 @@ final class ObjectReader {
 
   private Login.External external() {
     return new Login.External(optional("objectId", ObjectReader::text), flag("group"));
+  }
+
+  private SecurityPolicy.Predicate predicate() {
+    return new SecurityPolicy.Predicate(
+        integer("table"),
+        integer("function"),
+        text("arguments"),
+        list("columns", ObjectReader::text),
+        ids("lookups"));
+  }
+
+  private Set<Integer> ids(String field) {
+    return Set.copyOf(list(field, each -> each.json.intValue()));
   }
 
   private Schema.Mount mount() {

@@ -49,6 +49,8 @@ final class ObjectWriter {
           case ROLE -> json;
           case MEMBERSHIP -> json.put("role", ((Membership) object).roleId());
           case VIEW -> view(json, (View) object);
+          case FUNCTION -> function(json, (InlineFunction) object);
+          case SECURITY_POLICY -> policy(json, (SecurityPolicy) object);
           case PROCEDURE -> procedure(json, (Procedure) object);
           case STATISTICS -> statistics(json, (Statistics) object);
         };
@@ -207,6 +209,27 @@ final class ObjectWriter {
 
   private static ObjectNode procedure(ObjectNode json, Procedure procedure) {
     return json.put("definition", procedure.definition()).put("sealed", base64(procedure.sealed()));
+  }
+
+  private static ObjectNode function(ObjectNode json, InlineFunction function) {
+    json.put("definition", function.definition()).put("schemaBound", function.schemaBound());
+    function.references().stream().sorted().forEach(json.putArray("references")::add);
+    return json;
+  }
+
+  private static ObjectNode policy(ObjectNode json, SecurityPolicy policy) {
+    ArrayNode predicates = json.putArray("predicates");
+    for (SecurityPolicy.Predicate predicate : policy.predicates()) {
+      ObjectNode entry =
+          predicates
+              .addObject()
+              .put("table", predicate.tableId())
+              .put("function", predicate.functionId())
+              .put("arguments", predicate.arguments());
+      predicate.columns().forEach(entry.putArray("columns")::add);
+      predicate.lookups().stream().sorted().forEach(entry.putArray("lookups")::add);
+    }
+    return json.put("enabled", policy.enabled()).put("schemaBound", policy.schemaBound());
   }
 
   private static ObjectNode statistics(ObjectNode json, Statistics statistics) {

@@ -20,6 +20,8 @@ enum StoredKind {
   MEMBERSHIP(Membership.class),
   VIEW(View.class),
   PROCEDURE(Procedure.class),
+  FUNCTION(InlineFunction.class),
+  SECURITY_POLICY(SecurityPolicy.class),
   STATISTICS(Statistics.class);
 
   private final Class<? extends CatalogObject> type;

@@ -5,6 +5,7 @@ import dev.sluice.catalog.Scope;
 import dev.sluice.catalog.Standing;
 import dev.sluice.scan.ScanContext;
 import dev.sluice.security.OpenKeys;
+import dev.sluice.sql.bind.Binder;
 import dev.sluice.type.Column;
 import java.util.List;
 import org.apache.calcite.sql.SqlNode;
@@ -27,6 +28,9 @@ public interface DefinitionContext {
    * not name has an empty name. Fails if views refer to each other in a circle.
    */
   List<Column> describe(SqlNode query, Scope scope);
+
+  /** For text that is to be stored, against the edit's current catalog. */
+  Binder binder(Scope scope);
 
   /** Runs a query that gives one row of bigint values, against the edit's current catalog. */
   List<Long> count(SqlNode query);

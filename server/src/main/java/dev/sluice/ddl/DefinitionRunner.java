@@ -1,5 +1,6 @@
 package dev.sluice.ddl;
 
+import dev.sluice.catalog.Catalog;
 import dev.sluice.catalog.CatalogObject;
 import dev.sluice.catalog.Ciphertext;
 import dev.sluice.catalog.Database;
@@ -37,7 +38,14 @@ public final class DefinitionRunner {
   }
 
   public void run(Definition definition, DefinitionContext context) {
-    context.edit().atomically(() -> apply(definition, context));
+    Catalog before = context.edit().current();
+    context
+        .edit()
+        .atomically(
+            () -> {
+              apply(definition, context);
+              SchemaBinding.requireKept(before, context.edit());
+            });
   }
 
   /** The statement that defined a procedure, with its secrets. */
@@ -67,6 +75,14 @@ public final class DefinitionRunner {
       at(alter.name(), () -> MaterializedViews.alter(alter, context));
     } else if (definition instanceof Definition.DefineProcedure procedure) {
       at(procedure.name(), () -> Procedures.define(procedure, context, keyring));
+    } else if (definition instanceof Definition.DefineFunction function) {
+      at(function.name(), () -> Functions.define(function, context));
+    } else if (definition instanceof Definition.DropFunctions drop) {
+      Functions.drop(drop, context);
+    } else if (definition instanceof Definition.DefinePolicy policy) {
+      at(policy.name(), () -> SecurityPolicies.define(policy, context));
+    } else if (definition instanceof Definition.DropPolicies drop) {
+      SecurityPolicies.drop(drop, context);
     } else if (definition instanceof Definition.DropProcedures drop) {
       Procedures.drop(drop, context);
     } else if (definition instanceof Definition.Drop drop) {

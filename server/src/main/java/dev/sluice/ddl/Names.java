@@ -1,6 +1,7 @@
 package dev.sluice.ddl;
 
 import dev.sluice.catalog.Catalog;
+import dev.sluice.catalog.CatalogEdit;
 import dev.sluice.catalog.CatalogObject;
 import dev.sluice.catalog.Credential;
 import dev.sluice.catalog.DataSource;
@@ -15,12 +16,16 @@ import dev.sluice.catalog.ServerCredential;
 import dev.sluice.catalog.View;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
+import dev.sluice.sql.ast.Definition;
 import dev.sluice.sql.ast.ObjectKind;
 import dev.sluice.sql.ast.ObjectName;
 import dev.sluice.sql.ast.Option;
+import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the object that a definition names, or the place for a new one. */
@@ -56,6 +61,38 @@ final class Names {
     requireValidForObject(name.name());
     int parentId = isRelation(kind) ? schemaFor(name).id() : parentId(kind);
     return context.edit().newHeader(parentId, name.name());
+  }
+
+  /** The header of a new or altered procedure, function or policy. */
+  Header headerInSchema(
+      Class<? extends CatalogObject> kind,
+      Definition.DefineView.Mode mode,
+      ObjectName name,
+      Supplier<SluiceException> missing) {
+    requireValidForObject(name.name());
+    CatalogEdit edit = context.edit();
+    int schemaId = schemaFor(name).id();
+    Optional<Header> replaced =
+        catalog().find(kind, schemaId, name.name()).map(edit::modifiedHeader);
+    return switch (mode) {
+      case CREATE -> edit.newHeader(schemaId, name.name());
+      case ALTER -> replaced.orElseThrow(missing);
+      case CREATE_OR_ALTER -> replaced.orElseGet(() -> edit.newHeader(schemaId, name.name()));
+    };
+  }
+
+  /** Drops procedures, functions or policies. */
+  void dropFromSchema(
+      Class<? extends CatalogObject> kind,
+      List<ObjectName> names,
+      boolean ifExists,
+      Function<ObjectName, SluiceException> missing) {
+    for (ObjectName name : names) {
+      Optional<? extends CatalogObject> found = catalog().findInSchema(kind, name, context.scope());
+      if (found.isPresent() || !ifExists) {
+        context.edit().remove(found.orElseThrow(() -> missing.apply(name)));
+      }
+    }
   }
 
   /** Fails if the name belongs to another kind of table, view or schema. */

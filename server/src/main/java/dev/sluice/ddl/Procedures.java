@@ -1,6 +1,5 @@
 package dev.sluice.ddl;
 
-import dev.sluice.catalog.CatalogEdit;
 import dev.sluice.catalog.Header;
 import dev.sluice.catalog.Procedure;
 import dev.sluice.error.ErrorCode;
@@ -8,7 +7,6 @@ import dev.sluice.error.SluiceException;
 import dev.sluice.security.Keyring;
 import dev.sluice.sql.ast.Definition;
 import dev.sluice.sql.ast.ObjectName;
-import java.util.Optional;
 
 /** CREATE, ALTER and DROP PROCEDURE. The names in a body are not looked up until it runs. */
 final class Procedures {
@@ -16,28 +14,19 @@ final class Procedures {
 
   static void define(
       Definition.DefineProcedure definition, DefinitionContext context, Keyring keyring) {
-    CatalogEdit edit = context.edit();
-    ObjectName name = definition.name();
-    Names.requireValidForObject(name.name());
-    int schemaId = new Names(context).schemaFor(name).id();
-    Optional<Header> replaced =
-        edit.current().find(Procedure.class, schemaId, name.name()).map(edit::modifiedHeader);
     Header header =
-        switch (definition.mode()) {
-          case CREATE -> edit.newHeader(schemaId, name.name());
-          case ALTER -> replaced.orElseThrow(() -> missing(name));
-          case CREATE_OR_ALTER -> replaced.orElseGet(() -> edit.newHeader(schemaId, name.name()));
-        };
-    edit.put(ServiceSecrets.seal(new Procedure(header, definition.text()), keyring));
+        new Names(context)
+            .headerInSchema(
+                Procedure.class,
+                definition.mode(),
+                definition.name(),
+                () -> missing(definition.name()));
+    context.edit().put(new Procedure(header, definition.text()));
   }
 
   static void drop(Definition.DropProcedures drop, DefinitionContext context) {
-    for (ObjectName name : drop.names()) {
-      Optional<Procedure> found = context.edit().current().findProcedure(name, context.scope());
-      if (found.isPresent() || !drop.ifExists()) {
-        context.edit().remove(found.orElseThrow(() -> missing(name)));
-      }
-    }
+    new Names(context)
+        .dropFromSchema(Procedure.class, drop.names(), drop.ifExists(), Procedures::missing);
   }
 
   private static SluiceException missing(ObjectName name) {

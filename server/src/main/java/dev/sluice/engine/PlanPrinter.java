@@ -153,7 +153,12 @@ final class PlanPrinter {
     if (node instanceof Barrier barrier) {
       // The engine moves no filter below an OFFSET.
       Block input = print(barrier.getInput());
-      return derived(input.columns(), input.body() + " OFFSET 0");
+      Block rows = derived(input.columns(), input.body() + " OFFSET 0");
+      // It keeps no statistics for try(), and so cannot skip a step for what hidden rows hold.
+      return barrier.policy() == null
+          ? rows
+          : derived(
+              rows.columns().stream().map(column -> "try(" + column + ")").toList(), rows.body());
     }
     if (node instanceof Join || node instanceof Apply) {
       return join(node);

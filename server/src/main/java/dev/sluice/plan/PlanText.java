@@ -12,6 +12,7 @@ import dev.sluice.plan.files.NeedText;
 import dev.sluice.plan.pushdown.KnownRows;
 import dev.sluice.plan.pushdown.RemoteQuery;
 import dev.sluice.sql.algebra.Apply;
+import dev.sluice.sql.algebra.Barrier;
 import dev.sluice.sql.algebra.ExpressionText;
 import dev.sluice.sql.algebra.FunctionRows;
 import dev.sluice.sql.algebra.NamedTable;
@@ -42,19 +43,25 @@ public final class PlanText {
   private final Catalog catalog;
   private final Map<TableScan, Need> needs;
   private final boolean hasRun;
+  private final boolean conceals;
   private final List<String> lines = new ArrayList<>();
   private final Map<OuterRow, List<String>> outerRows = new HashMap<>();
 
-  private PlanText(Catalog catalog, Map<TableScan, Need> needs, boolean hasRun) {
+  private PlanText(Catalog catalog, Map<TableScan, Need> needs, boolean hasRun, boolean conceals) {
+    this.conceals = conceals;
     this.needs = needs;
     this.catalog = catalog;
     this.hasRun = hasRun;
   }
 
-  /** For a plan that has run, it adds what each source delivered. */
+  /**
+   * For a plan that has run, it adds what each source delivered.
+   *
+   * @param conceals whether to leave out the counts and keys that could tell of hidden rows
+   */
   public static List<String> lines(
-      RelNode plan, Catalog catalog, Map<TableScan, Need> needs, boolean hasRun) {
-    PlanText text = new PlanText(catalog, needs, hasRun);
+      RelNode plan, Catalog catalog, Map<TableScan, Need> needs, boolean hasRun, boolean conceals) {
+    PlanText text = new PlanText(catalog, needs, hasRun, conceals);
     text.add(plan, "");
     return text.lines;
   }
@@ -66,15 +73,20 @@ public final class PlanText {
       lines.add(
           indent
               + "Query %s (%s): %s"
-                  .formatted(query.source().name(), query.source().dialect().name(), rows));
-      lines.add(indent + INDENT + "SQL: " + query.sql());
+                  .formatted(
+                      query.source().name(), query.source().dialect().name(), counted(rows)));
+      lines.add(indent + INDENT + "SQL: " + (conceals && hasRun ? "withheld" : query.sql()));
       query.notes().forEach(note -> lines.add(indent + INDENT + note));
     } else if (node instanceof KnownRows known) {
-      lines.add(indent + "Read first, for its keys: " + known.rows().size() + " rows");
+      lines.add(indent + "Read first, for its keys: " + counted(known.rows().size() + " rows"));
       add(known.step(), indent + INDENT);
     } else {
       addStep(node, indent);
     }
+  }
+
+  private String counted(String rows) {
+    return conceals ? "rows withheld" : rows;
   }
 
   private void addStep(RelNode node, String indent) {
@@ -138,6 +150,9 @@ public final class PlanText {
           .map(text::of)
           .collect(joining(", ", "Rows of " + function.definition().name() + "(", ")"));
     }
+    if (node instanceof Barrier barrier && barrier.policy() != null) {
+      return "Barrier of security policy " + barrier.policy();
+    }
     return node instanceof ValueRows values ? "Values (" + values.rows().size() + ")" : "Barrier";
   }
 
@@ -154,7 +169,7 @@ public final class PlanText {
               String.join(", ", files.table().locations()));
     }
     if (table.content() instanceof NamedTable.ViewPart part) {
-      return "%s (materialized view, %s rows)".formatted(name, part.rows());
+      return "%s (materialized view, %s)".formatted(name, counted(part.rows() + " rows"));
     }
     if (!(table.content() instanceof NamedTable.Stored stored)) {
       return name + " (system view)";

@@ -6,6 +6,7 @@ import dev.sluice.error.SluiceException;
 import dev.sluice.sql.ast.Control;
 import dev.sluice.sql.ast.Routine;
 import dev.sluice.sql.ast.Variable;
+import dev.sluice.type.DataType;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -15,6 +16,8 @@ import org.apache.calcite.sql.SqlNode;
 
 /** Gives a routine's parameters their values from a call's arguments. */
 final class ArgumentPassing {
+  private static final Control.Argument OMITTED = new Control.Argument(null, null, null);
+
   private final Expressions expressions;
 
   ArgumentPassing(Expressions expressions) {
@@ -36,12 +39,8 @@ final class ArgumentPassing {
     List<Frame.Output> outputs = new ArrayList<>();
     for (Routine.Parameter parameter : parameters) {
       Variable variable = parameter.variable();
-      Control.Argument argument =
-          matched.getOrDefault(variable, new Control.Argument(null, null, null));
-      SqlNode value = argument.value() == null ? parameter.defaultValue() : argument.value();
-      if (value == null) {
-        throw wrong("%s needs a value for %s.".formatted(routine, variable.name()));
-      }
+      Control.Argument argument = matched.getOrDefault(variable, OMITTED);
+      SqlNode value = written(argument, parameter, routine);
       if (argument.output() != null) {
         if (!parameter.output()) {
           throw wrong("%s does not declare %s as OUTPUT.".formatted(routine, variable.name()));
@@ -51,6 +50,36 @@ final class ArgumentPassing {
       callee.set(variable, expressions.valueAs(caller, value, variable.type()));
     }
     return outputs;
+  }
+
+  /** The parameters' values. That of the variant one keeps the type of its argument. */
+  List<Value> values(
+      Step caller,
+      List<Control.Argument> arguments,
+      String routine,
+      List<Routine.Parameter> parameters,
+      Routine.Parameter variant) {
+    Map<Variable, Control.Argument> matched = match(arguments, routine, parameters);
+    List<Value> values = new ArrayList<>();
+    for (Routine.Parameter parameter : parameters) {
+      SqlNode value =
+          written(matched.getOrDefault(parameter.variable(), OMITTED), parameter, routine);
+      DataType type = parameter.variable().type();
+      values.add(
+          parameter.equals(variant)
+              ? expressions.value(caller, value)
+              : new Value(type, expressions.valueAs(caller, value, type)));
+    }
+    return values;
+  }
+
+  private static SqlNode written(
+      Control.Argument argument, Routine.Parameter parameter, String routine) {
+    SqlNode value = argument.value() == null ? parameter.defaultValue() : argument.value();
+    if (value == null) {
+      throw wrong("%s needs a value for %s.".formatted(routine, parameter.variable().name()));
+    }
+    return value;
   }
 
   private static Map<Variable, Control.Argument> match(

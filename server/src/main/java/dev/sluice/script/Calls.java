@@ -35,6 +35,9 @@ final class Calls {
   /** One statement that a system procedure stands for. */
   record Substitute(Step step) implements Target {}
 
+  /** A system procedure that has already done its work. */
+  record Done() implements Target {}
+
   private static final int DEEPEST = 32;
   private static final String DYNAMIC = "The dynamic SQL";
   private static final String EXECUTE_SQL = "sp_executesql";
@@ -72,11 +75,13 @@ final class Calls {
       if (name.name().equalsIgnoreCase(EXECUTE_SQL)) {
         return executeSql(inDatabase(step, name), step, call);
       }
+      if (systemProcedures.setsContext(step, name, call.arguments())) {
+        succeed(step, call);
+        return new Done();
+      }
       Optional<Statement> substitute = systemProcedures.statementFor(step, name, call.arguments());
       if (substitute.isPresent()) {
-        if (call.status() != null) {
-          expressions.assign(step, call.status(), new Value(DataType.INT, 0));
-        }
+        succeed(step, call);
         Activation there = step.activation().withSettings(inDatabase(step, name));
         return new Substitute(step.running(substitute.get()).with(there));
       }
@@ -97,6 +102,12 @@ final class Calls {
         call.status(),
         call.arguments(),
         new Callee(routine, text, procedure.name(), settings));
+  }
+
+  private void succeed(Step step, Control.Call call) {
+    if (call.status() != null) {
+      expressions.assign(step, call.status(), new Value(DataType.INT, 0));
+    }
   }
 
   /** The procedure is null for dynamic SQL. */

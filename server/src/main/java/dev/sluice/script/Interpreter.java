@@ -175,7 +175,9 @@ public final class Interpreter {
       push(body.statements(), body.frame().context());
       return Optional.empty();
     }
-    return Optional.of(((Calls.Substitute) target).step());
+    return target instanceof Calls.Substitute substitute
+        ? Optional.of(substitute.step())
+        : Optional.empty();
   }
 
   /** The parser has seen to it that the WHILE or CATCH is there. */

@@ -6,6 +6,8 @@ import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
 import dev.sluice.sql.function.FunctionContext;
 import java.math.BigInteger;
+import java.util.Map;
+import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +26,9 @@ public final class Settings {
   private boolean accelerates = true;
   private int dateFirst = FunctionContext.DEFAULT_DATE_FIRST;
 
+  /** Shared with every copy. */
+  private SessionContext sessionContext = new SessionContext();
+
   /** Not copied: a procedure starts without one, and its own ends with it. */
   private @Nullable BigInteger scopeIdentity;
 
@@ -37,6 +42,7 @@ public final class Settings {
     copy.cachesResults = cachesResults;
     copy.accelerates = accelerates;
     copy.dateFirst = dateFirst;
+    copy.sessionContext = sessionContext;
     return copy;
   }
 
@@ -50,6 +56,15 @@ public final class Settings {
 
   public synchronized String schema() {
     return schema;
+  }
+
+  /** What SESSION_CONTEXT gives, by lower-case key. */
+  public synchronized Map<String, RexNode> contextValues() {
+    return sessionContext.values();
+  }
+
+  synchronized SessionContext sessionContext() {
+    return sessionContext;
   }
 
   /** NOCOUNT. */

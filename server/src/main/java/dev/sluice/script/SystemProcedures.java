@@ -34,6 +34,10 @@ final class SystemProcedures {
   private static final List<Routine.Parameter> SERVER_ROLE_MEMBER =
       TSqlParser.parseParameters("@loginame nvarchar(max), @rolename nvarchar(max)");
 
+  /** The value keeps its own type, so the one declared here is not used. */
+  private static final List<Routine.Parameter> SET_CONTEXT =
+      TSqlParser.parseParameters("@key nvarchar(max), @value int, @read_only bit = 0");
+
   /** Database, schema, table and column. */
   private static final int COLUMN_PARTS = 4;
 
@@ -80,6 +84,24 @@ final class SystemProcedures {
       }
       default -> Optional.empty();
     };
+  }
+
+  /** Runs the procedure if it is sp_set_session_context, which stands for no statement. */
+  boolean setsContext(Step step, ObjectName name, List<Control.Argument> arguments) {
+    String procedure = "sp_set_session_context";
+    if (!name.name().equalsIgnoreCase(procedure)) {
+      return false;
+    }
+    List<Value> values =
+        passing.values(step, arguments, procedure, SET_CONTEXT, SET_CONTEXT.get(1));
+    step.context()
+        .settings()
+        .sessionContext()
+        .set(
+            Objects.toString(values.get(0).content(), ""),
+            values.get(1),
+            Boolean.TRUE.equals(values.get(2).content()));
+    return true;
   }
 
   private static Statement describe(List<String> values) {

@@ -89,13 +89,15 @@ final class Explainer {
     Stopwatch stopwatch = Stopwatch.createStarted();
     QueryRun.Analysis analysis = query.analyze();
     List<String> lines = new ArrayList<>(analysis.lines());
+    String fetched =
+        "; fetched %s bytes from blob stores and %s rows from databases"
+            .formatted(run.record().bytesFetched(), run.record().sourceRows());
     lines.add(
-        "Returned %s rows in %s ms; fetched %s bytes from blob stores and %s rows from databases"
+        "Returned %s rows in %s ms%s"
             .formatted(
                 analysis.rows(),
                 stopwatch.elapsed().toMillis(),
-                run.record().bytesFetched(),
-                run.record().sourceRows()));
+                run.record().concealsRows() ? "" : fetched));
     return lines;
   }
 

@@ -9,6 +9,7 @@ import dev.sluice.engine.ViewTables;
 import dev.sluice.error.SluiceException;
 import dev.sluice.plan.Placement;
 import dev.sluice.plan.PlanText;
+import dev.sluice.plan.pushdown.Barriers;
 import dev.sluice.plan.pushdown.Evaluator;
 import dev.sluice.plan.pushdown.Pushdown;
 import dev.sluice.scan.RowBatch;
@@ -85,7 +86,9 @@ final class PlanRunner implements Evaluator {
 
   /** The plan as it would run, worked out without reading a table. */
   RelNode preview(RelNode plan) {
-    return pushdown(plan).map(pushdown -> pushdown.preview(plan)).orElse(plan);
+    data.guard(plan);
+    RelNode lowered = Barriers.lower(plan);
+    return pushdown(lowered).map(pushdown -> pushdown.preview(lowered)).orElse(lowered);
   }
 
   /** The plan as it will run. Small sides of joins may be read on the way. */
@@ -96,13 +99,14 @@ final class PlanRunner implements Evaluator {
 
   /** For a plan that was made from one that {@link #data} expects. */
   RelNode optimizeExpected(RelNode plan) {
-    RelNode limited = Recursion.withLimit(plan, hints.maxRecursion());
+    RelNode limited = Barriers.lower(Recursion.withLimit(plan, hints.maxRecursion()));
     return pushdown(limited).map(pushdown -> pushdown.apply(limited)).orElse(limited);
   }
 
   /** A plan as EXPLAIN shows it. */
   List<String> describe(RelNode plan, boolean hasRun) {
-    return PlanText.lines(plan, catalog, data.pins().needs(plan), hasRun);
+    return PlanText.lines(
+        plan, catalog, data.pins().needs(plan), hasRun, run.record().concealsRows());
   }
 
   RowReader query(RelNode plan) {
@@ -134,6 +138,7 @@ final class PlanRunner implements Evaluator {
   }
 
   void verify(Transaction writer, List<TableChange.Violation> violations) {
+    violations.forEach(each -> data.guard(each.rows()));
     run.inEngine(
         writer.connection(),
         () -> {

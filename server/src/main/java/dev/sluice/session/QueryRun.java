@@ -68,6 +68,7 @@ final class QueryRun {
 
   /** The plan as it would run, and what became of each view that shares a table with it. */
   List<String> preview() {
+    runner.data().guard(query.bound().plan());
     runner.data().expectWhole(views.inputs());
     RelNode plan = runner.preview(views.rewrite());
     return withViewNotes(runner.describe(plan, false));

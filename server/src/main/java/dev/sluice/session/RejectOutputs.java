@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -36,8 +37,7 @@ final class RejectOutputs {
 
   /** What the table's scans report to. */
   ScanContext contextFor(FileTable table) {
-    RejectFolder folder = table.rejectFolder();
-    return folder == null ? run : new Recording(folder);
+    return new Recording(table.rejectFolder());
   }
 
   /** Writes the files. A statement whose rejected rows cannot be kept does not succeed. */
@@ -97,16 +97,18 @@ final class RejectOutputs {
   }
 
   private final class Recording implements ScanContext {
-    private final RejectFolder folder;
+    private final @Nullable RejectFolder folder;
 
-    Recording(RejectFolder folder) {
+    Recording(@Nullable RejectFolder folder) {
       this.folder = folder;
     }
 
     @Override
     public void reject(RejectedRow row) {
-      run.reject(row);
-      add(folder, row);
+      run.reject(Concealment.of(row, run.record()));
+      if (folder != null) {
+        add(folder, row);
+      }
     }
 
     @Override
@@ -131,7 +133,7 @@ final class RejectOutputs {
 
     @Override
     public void warn(Warning warning) {
-      run.warn(warning);
+      run.warn(Concealment.of(warning, run.record()));
     }
   }
 }

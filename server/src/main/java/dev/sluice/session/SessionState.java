@@ -125,7 +125,8 @@ final class SessionState {
         context.activation().nestLevel(),
         context.error(),
         identities.last(),
-        context.settings().scopeIdentity());
+        context.settings().scopeIdentity(),
+        context.settings().contextValues());
   }
 
   Collation collation(Settings current) {

@@ -5,16 +5,19 @@ import dev.sluice.accelerate.version.Inputs;
 import dev.sluice.accelerate.version.Snapshot;
 import dev.sluice.catalog.Catalog;
 import dev.sluice.catalog.LocalTable;
+import dev.sluice.catalog.SecurityPolicy;
 import dev.sluice.engine.EngineConnection;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
 import dev.sluice.lake.PinnedTable;
 import dev.sluice.plan.Pins;
 import dev.sluice.plan.Placement;
+import dev.sluice.plan.pushdown.Barriers;
 import dev.sluice.plan.pushdown.Evaluator;
 import dev.sluice.scan.RowBatch;
 import dev.sluice.scan.RowReader;
 import dev.sluice.sql.algebra.NamedTable;
+import dev.sluice.sql.algebra.Plans;
 import dev.sluice.transaction.LocalVersions;
 import dev.sluice.transaction.Transaction;
 import java.sql.SQLException;
@@ -59,7 +62,7 @@ final class StatementData implements Snapshot {
                 services.lake().pin(table, need, run.listings(), rejects.contextFor(table)),
             evaluator);
     run.onEnd(pins::close);
-    run.explainFailuresWith(this::explain);
+    run.explainFailuresWith(failure -> Concealment.of(explain(failure), run.record()));
   }
 
   Pins pins() {
@@ -72,10 +75,27 @@ final class StatementData implements Snapshot {
 
   /** Readies for the plan, and for any that is made from it. */
   void expect(RelNode plan) {
+    guard(plan);
     if (transaction == null && Placement.readsLocalTables(plan)) {
       transaction = state.joinTransaction().orElse(null);
     }
-    pins.expect(plan);
+    pins.expect(Barriers.lower(plan));
+  }
+
+  /** Call before anything of the plan is read or shown, since it may read a protected table. */
+  void guard(RelNode plan) {
+    for (RelNode node : Plans.nodes(plan)) {
+      NamedTable.relationOf(node)
+          .ifPresent(
+              table -> {
+                state
+                    .openTransaction()
+                    .ifPresent(open -> open.requireLatestPolicies(table, state.caller()));
+                if (SecurityPolicy.protects(table.id(), catalog)) {
+                  run.record().concealRows();
+                }
+              });
+    }
   }
 
   /**

@@ -231,25 +231,29 @@ final class StatementRunner {
 
     @Override
     public List<Column> describe(SqlNode query, Scope scope) {
+      return binder(scope).query(query).columns();
+    }
+
+    @Override
+    public Binder binder(Scope scope) {
       IntFunction<RexNode> noParameters =
           index -> {
             throw new SluiceException(
                 ErrorCode.WRONG_PARAMETERS, "A view cannot hold a parameter (?) or a variable.");
           };
       return new Binder(
-              edit.current(),
-              scope,
-              state.standing(scope.databaseId()),
-              services.clock().instant(),
-              noParameters,
-              rowsets().inView())
-          .query(query)
-          .columns();
+          edit.current(),
+          scope,
+          state.standing(scope.databaseId()),
+          services.clock().instant(),
+          noParameters,
+          rowsets().inView());
     }
 
     @Override
     public List<Long> count(SqlNode query) {
-      RelNode plan = binder(edit.current()).query(query).plan();
+      RelNode plan =
+          StatementRunner.this.binder(edit.current()).withoutPolicies().query(query).plan();
       RowReader reader = planRunner(edit.current(), List.of()).query(plan);
       RowBatch batch = new RowBatch(TSqlTypeFactory.columnTypes(plan.getRowType()));
       List<Long> values = new ArrayList<>();

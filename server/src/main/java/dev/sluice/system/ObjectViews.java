@@ -12,12 +12,15 @@ import static dev.sluice.type.DataType.TINYINT;
 import dev.sluice.catalog.CatalogObject;
 import dev.sluice.catalog.Database;
 import dev.sluice.catalog.ExternalTable;
+import dev.sluice.catalog.InlineFunction;
 import dev.sluice.catalog.Procedure;
 import dev.sluice.catalog.Relation;
 import dev.sluice.catalog.Schema;
+import dev.sluice.catalog.SecurityPolicy;
 import dev.sluice.catalog.View;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** The views of {@code sys} that list databases, schemas, tables, columns and types. */
 final class ObjectViews {
@@ -38,14 +41,7 @@ final class ObjectViews {
   /** The columns of sys.objects, with which several views begin. */
   static <T extends CatalogObject> DeclaredView<T> objects(
       String name, Class<T> kind, Predicate<T> filter) {
-    return sys(
-            name,
-            state ->
-                state
-                    .inDatabase(Schema.class)
-                    .filter(schema -> !schema.isTemporary())
-                    .flatMap(schema -> state.catalog().dependents(kind, schema.id()).stream())
-                    .filter(filter))
+    return sys(name, state -> inSchemas(state, kind).filter(filter))
         .column("name", NAME, CatalogObject::name)
         .column("object_id", INT, CatalogObject::id)
         .nulls(INT, "principal_id")
@@ -58,11 +54,24 @@ final class ObjectViews {
         .column("is_ms_shipped", BIT, relation -> false);
   }
 
+  static <T extends CatalogObject> Stream<T> inSchemas(SystemState state, Class<T> kind) {
+    return state
+        .inDatabase(Schema.class)
+        .filter(schema -> !schema.isTemporary())
+        .flatMap(schema -> state.catalog().dependents(kind, schema.id()).stream());
+  }
+
   private record ObjectType(String code, String description) {}
 
   private static ObjectType typeOf(CatalogObject object) {
     if (object instanceof Procedure) {
       return new ObjectType("P", "SQL_STORED_PROCEDURE");
+    }
+    if (object instanceof InlineFunction) {
+      return new ObjectType("IF", "SQL_INLINE_TABLE_VALUED_FUNCTION");
+    }
+    if (object instanceof SecurityPolicy) {
+      return new ObjectType("SP", "SECURITY_POLICY");
     }
     return object instanceof View ? new ObjectType("V", "VIEW") : new ObjectType("U", "USER_TABLE");
   }

@@ -29,6 +29,7 @@ public final class RequestRecord {
   private volatile @Nullable Integer resultCacheHit;
   private volatile @Nullable Boolean planCacheHit;
   private volatile @Nullable String materializedViews;
+  private volatile boolean concealsRows;
   private String status = "Running";
   private @Nullable String label;
   private @Nullable Instant compiled;
@@ -120,12 +121,21 @@ public final class RequestRecord {
     return copies;
   }
 
+  /** The request reads a protected table, so how much it fetches could tell of hidden rows. */
+  public void concealRows() {
+    concealsRows = true;
+  }
+
+  public boolean concealsRows() {
+    return concealsRows;
+  }
+
   public long bytesFetched() {
-    return bytesFetched.get();
+    return concealsRows ? 0 : bytesFetched.get();
   }
 
   public long sourceRows() {
-    return sourceRows.get();
+    return concealsRows ? 0 : sourceRows.get();
   }
 
   public long rejectedRows() {

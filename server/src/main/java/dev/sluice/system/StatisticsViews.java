@@ -10,6 +10,7 @@ import static dev.sluice.type.DataType.INT;
 
 import dev.sluice.catalog.Catalog;
 import dev.sluice.catalog.Relation;
+import dev.sluice.catalog.SecurityPolicy;
 import dev.sluice.catalog.Statistics;
 import dev.sluice.type.Column;
 import java.util.List;
@@ -18,6 +19,9 @@ import java.util.stream.Stream;
 
 /** {@code sys.stats}, which also shows the counts, and {@code sys.stats_columns}. */
 final class StatisticsViews {
+  /** The counts are withheld if they cover rows that a security policy hides. */
+  private record Entry(Statistics statistics, boolean withheld) {}
+
   private record StatisticsColumn(Statistics statistics, int position, int columnId) {}
 
   private StatisticsViews() {}
@@ -34,18 +38,30 @@ final class StatisticsViews {
   }
 
   private static SystemView stats() {
-    return sys("stats", StatisticsViews::statistics)
-        .column("object_id", INT, statistics -> statistics.header().parentId())
-        .column("name", NAME, Statistics::name)
-        .column("stats_id", INT, Statistics::id)
-        .column("auto_created", BIT, statistics -> false)
-        .column("user_created", BIT, statistics -> true)
-        .column("no_recompute", BIT, statistics -> true)
-        .column("has_filter", BIT, statistics -> false)
+    return sys(
+            "stats",
+            state ->
+                statistics(state)
+                    .map(
+                        each ->
+                            new Entry(
+                                each,
+                                SecurityPolicy.protects(
+                                    each.header().parentId(), state.catalog()))))
+        .column("object_id", INT, entry -> entry.statistics().header().parentId())
+        .column("name", NAME, entry -> entry.statistics().name())
+        .column("stats_id", INT, entry -> entry.statistics().id())
+        .column("auto_created", BIT, entry -> false)
+        .column("user_created", BIT, entry -> true)
+        .column("no_recompute", BIT, entry -> true)
+        .column("has_filter", BIT, entry -> false)
         .nulls(TEXT, "filter_definition")
-        .column("last_updated", DATETIME, statistics -> statistics.header().modified())
-        .column("row_count", BIGINT, Statistics::rows)
-        .column("distinct_count", BIGINT, Statistics::distinctValues);
+        .column("last_updated", DATETIME, entry -> entry.statistics().header().modified())
+        .nullable("row_count", BIGINT, entry -> entry.withheld() ? null : entry.statistics().rows())
+        .nullable(
+            "distinct_count",
+            BIGINT,
+            entry -> entry.withheld() ? null : entry.statistics().distinctValues());
   }
 
   private static SystemView statsColumns() {

@@ -11,6 +11,7 @@ public final class SystemViews {
               ObjectViews.all(),
               ExternalViews.all(),
               ProcedureViews.all(),
+              PolicyViews.all(),
               List.of(RequestView.declare(), RejectedRowLog.declare()),
               StatisticsViews.all(),
               MaterializedViewViews.all(),

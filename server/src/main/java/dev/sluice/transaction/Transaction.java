@@ -3,9 +3,12 @@ package dev.sluice.transaction;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
+import dev.sluice.catalog.Caller;
 import dev.sluice.catalog.Catalog;
 import dev.sluice.catalog.CatalogEdit;
 import dev.sluice.catalog.LocalTable;
+import dev.sluice.catalog.Relation;
+import dev.sluice.catalog.SecurityPolicy;
 import dev.sluice.engine.EngineConnection;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
@@ -70,6 +73,22 @@ public final class Transaction {
   /** The catalog as this transaction sees it, even when doomed: a CATCH block must still bind. */
   public synchronized Catalog catalog() {
     return edit.current();
+  }
+
+  /** Its catalog is the one that it began with, which must not let it past a newer policy. */
+  public synchronized void requireLatestPolicies(Relation table, Caller caller) {
+    Catalog then = edit.base();
+    Catalog now = transactions.catalog();
+    List<SecurityPolicy> policies = SecurityPolicy.filtering(table.id(), now);
+    int databaseId = catalog().schemaOf(table).header().parentId();
+    if (!policies.equals(SecurityPolicy.filtering(table.id(), then))
+        || (!policies.isEmpty()
+            && !caller.in(then, databaseId).equals(caller.in(now, databaseId)))) {
+      throw new SluiceException(
+          ErrorCode.TRANSACTION_CONFLICT,
+          "The security policy of %s, or your roles, changed after this transaction began. End it, and run the statement again."
+              .formatted(table.name()));
+    }
   }
 
   /** For interrupting and watching what runs here. */

@@ -25,6 +25,7 @@ import dev.sluice.security.OpenKeys;
 import dev.sluice.security.Passwords;
 import dev.sluice.sql.ast.Definition;
 import dev.sluice.sql.ast.ParsedStatement;
+import dev.sluice.sql.bind.Binder;
 import dev.sluice.sql.parse.TSqlParser;
 import dev.sluice.type.Column;
 import dev.sluice.type.DataType;
@@ -155,6 +156,12 @@ abstract class DefinitionFixture implements DefinitionContext, ScanContext {
   @Override
   public List<Column> describe(SqlNode query, Scope queryScope) {
     return selected;
+  }
+
+  @Override
+  public Binder binder(Scope queryScope) {
+    throw new UnsupportedOperationException(
+        "Functions and policies need a session: see sql-tests.");
   }
 
   @Override

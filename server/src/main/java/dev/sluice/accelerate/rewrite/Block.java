@@ -1,6 +1,7 @@
 package dev.sluice.accelerate.rewrite;
 
 import com.google.common.collect.Streams;
+import dev.sluice.sql.algebra.Barrier;
 import dev.sluice.sql.expr.Rex;
 import java.util.ArrayList;
 import java.util.List;
@@ -45,6 +46,11 @@ record Block(
   record Leaf(RelNode node, int offset, @Nullable RexNode on) {
     int width() {
       return node.getRowType().getFieldCount();
+    }
+
+    /** Without a security policy's filter, as a view would read it. */
+    RelNode unfiltered() {
+      return node instanceof Barrier barrier ? barrier.getInput().getInput(0) : node;
     }
 
     Leaf moved(int newOffset, UnaryOperator<RexNode> change) {

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toCollection;
 import static java.util.stream.Collectors.toSet;
 
 import dev.sluice.accelerate.rewrite.Mismatch.Stage;
+import dev.sluice.sql.algebra.Barrier;
 import dev.sluice.sql.algebra.ExpressionText;
 import dev.sluice.sql.expr.Conversions;
 import dev.sluice.sql.expr.Literals;
@@ -22,6 +23,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexLiteral;
@@ -65,6 +67,7 @@ final class Comparison {
       throw new Mismatch(Stage.GRAIN, () -> "it holds groups, and the query needs single rows");
     }
     view.conditions().forEach(this::requireImplied);
+    List<Match.Guard> guards = guards();
     List<RexNode> keys = translate(query.keys());
     List<RexNode> residual =
         query.conditions().stream()
@@ -76,11 +79,13 @@ final class Comparison {
             .skip(view.tables().size())
             .map(leaf -> leaf.moved(place(leaf.offset()), this::translate))
             .toList();
-    if (view.isGrouped() && others.isEmpty() && isViewsOwnGrain(keys, residual)) {
+    if (view.isGrouped()
+        && others.isEmpty()
+        && isViewsOwnGrain(keys, residual.isEmpty() && guards.isEmpty())) {
       List<RexNode> totals = query.calls().stream().flatMap(call -> stored(call).stream()).toList();
       if (totals.size() == query.calls().size()) {
         return new Match(
-            others, residual, Stream.concat(keys.stream(), totals.stream()).toList(), null);
+            guards, others, residual, Stream.concat(keys.stream(), totals.stream()).toList(), null);
       }
     }
     if (view.isGrouped() && view.keyCount() == 0) {
@@ -88,12 +93,36 @@ final class Comparison {
     }
     Aggregate aggregate = query.aggregate();
     return new Match(
+        guards,
         others,
         residual,
         keys,
         aggregate == null
             ? null
             : new Match.Regrouping(aggregate, query.calls().stream().map(this::total).toList()));
+  }
+
+  /** The security policies of the view's tables, over its stored columns. */
+  private List<Match.Guard> guards() {
+    List<Match.Guard> guards = new ArrayList<>();
+    for (Block.Leaf leaf : query.leaves().subList(0, view.tables().size())) {
+      if (leaf.node() instanceof Barrier barrier) {
+        String refusal = "security policy " + barrier.policy() + " cannot be applied to it, as ";
+        if (leaf.on() != null) {
+          throw new Mismatch(
+              Stage.COLUMNS, () -> refusal + "its table is on the right of a LEFT JOIN");
+        }
+        RexNode condition = ((Filter) barrier.getInput()).getCondition();
+        try {
+          guards.add(
+              new Match.Guard(
+                  barrier, translate(Rex.renumber(condition, column -> column + leaf.offset()))));
+        } catch (Mismatch lack) {
+          throw new Mismatch(Stage.COLUMNS, () -> refusal + lack.reason());
+        }
+      }
+    }
+    return guards;
   }
 
   private void requireSameJoins() {
@@ -117,12 +146,12 @@ final class Comparison {
   }
 
   /** Whether each stored row is one of the query's groups. */
-  private boolean isViewsOwnGrain(List<RexNode> keys, List<RexNode> residual) {
+  private boolean isViewsOwnGrain(List<RexNode> keys, boolean unfiltered) {
     if (!Aggregate.isSimple(requireNonNull(query.aggregate()))) {
       return false;
     }
     return view.keyCount() == 0
-        ? keys.isEmpty() && residual.isEmpty()
+        ? keys.isEmpty() && unfiltered
         : IntStream.range(0, view.keyCount()).mapToObj(view::column).allMatch(keys::contains);
   }
 

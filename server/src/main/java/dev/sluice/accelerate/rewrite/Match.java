@@ -1,6 +1,7 @@
 package dev.sluice.accelerate.rewrite;
 
 import com.google.common.collect.Streams;
+import dev.sluice.sql.algebra.Barrier;
 import dev.sluice.sql.algebra.Plans;
 import dev.sluice.sql.expr.Literals;
 import dev.sluice.sql.expr.Rex;
@@ -35,10 +36,14 @@ import org.jspecify.annotations.Nullable;
  * @param values the result's columns, or the keys of the regrouping
  */
 record Match(
+    List<Guard> guards,
     List<Block.Leaf> others,
     List<RexNode> conditions,
     List<RexNode> values,
     @Nullable Regrouping regrouping) {
+
+  /** A security policy's barrier, and its condition on the stored columns. */
+  record Guard(Barrier barrier, RexNode condition) {}
 
   /** The query's aggregate, with what each of its calls is now computed from. */
   record Regrouping(Aggregate original, List<Total> totals) {}
@@ -52,7 +57,7 @@ record Match(
 
   /** The plan that stands in for a node. The function is applied to each other leaf. */
   RelNode plan(RelNode stored, UnaryOperator<RelNode> otherLeaf, RelDataType rowType) {
-    Joined joined = new Joined(stored);
+    Joined joined = new Joined(guarded(stored));
     // Outer joins come last, since their conditions may name any table.
     others.stream().filter(leaf -> leaf.on() == null).forEach(leaf -> joined.add(leaf, otherLeaf));
     others.stream().filter(leaf -> leaf.on() != null).forEach(leaf -> joined.add(leaf, otherLeaf));
@@ -73,6 +78,15 @@ record Match(
     }
     RelNode input = columns.isEmpty() ? rows : Plans.project(rows, columns);
     return regroup(regrouping, input, arguments, rowType);
+  }
+
+  private RelNode guarded(RelNode stored) {
+    if (guards.isEmpty()) {
+      return stored;
+    }
+    RexNode condition =
+        new Joined(stored).placed(Rex.and(guards.stream().map(Guard::condition).toList()));
+    return guards.get(0).barrier().over(Plans.filter(stored, condition));
   }
 
   private static RelNode regroup(

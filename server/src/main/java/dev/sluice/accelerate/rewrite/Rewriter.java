@@ -3,6 +3,7 @@ package dev.sluice.accelerate.rewrite;
 import static java.util.Objects.requireNonNull;
 
 import dev.sluice.engine.PlanDigest;
+import dev.sluice.sql.algebra.Barrier;
 import dev.sluice.sql.algebra.Plans;
 import java.util.Collection;
 import java.util.HashMap;
@@ -76,6 +77,9 @@ public final class Rewriter<V> {
     if (choice.isPresent()) {
       Match match = requireNonNull(here.get(choice.get().view()));
       result = match.plan(choice.get().rows(), below, node.getRowType());
+    } else if (node instanceof Barrier) {
+      // A view's MAX_STALENESS must not reach the tables that a security policy looks into.
+      result = node;
     } else {
       List<RelNode> inputs = node.getInputs().stream().map(below).toList();
       result =
@@ -100,7 +104,7 @@ public final class Rewriter<V> {
         new BlockMatcher(
             flat,
             flat.leaves().stream()
-                .map(leaf -> digests.computeIfAbsent(leaf.node(), this::digestIfWanted))
+                .map(leaf -> digests.computeIfAbsent(leaf.unfiltered(), this::digestIfWanted))
                 .toList());
     Map<V, Match> found = new LinkedHashMap<>();
     views.forEach(

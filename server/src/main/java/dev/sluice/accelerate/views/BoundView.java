@@ -3,8 +3,8 @@ package dev.sluice.accelerate.views;
 import dev.sluice.accelerate.rewrite.StoredRows;
 import dev.sluice.accelerate.version.Inputs;
 import dev.sluice.catalog.Catalog;
+import dev.sluice.catalog.CatalogObject;
 import dev.sluice.catalog.MaxStaleness;
-import dev.sluice.catalog.Relation;
 import dev.sluice.catalog.Schema;
 import dev.sluice.catalog.Scope;
 import dev.sluice.catalog.View;
@@ -25,12 +25,13 @@ import org.apache.calcite.rel.RelNode;
  * @param lookups the names that binding resolved
  */
 public record BoundView(
-    View view, StoredRows rows, Inputs inputs, Map<Binder.Lookup, Relation> lookups) {
+    View view, StoredRows rows, Inputs inputs, Map<Binder.Lookup, CatalogObject> lookups) {
 
   /** Fails if the query's rows could not be kept fresh. */
   public static BoundView of(View view, Catalog catalog, Function<Scope, Binder> binders) {
     Schema schema = catalog.schemaOf(view);
-    Binder binder = binders.apply(new Scope(catalog.databaseOf(schema).id(), schema.name()));
+    Binder binder =
+        binders.apply(new Scope(catalog.databaseOf(schema).id(), schema.name())).withoutPolicies();
     RelNode plan = binder.query(TSqlParser.parseQuery(view.query())).plan();
     Inputs inputs = Inputs.of(plan);
 

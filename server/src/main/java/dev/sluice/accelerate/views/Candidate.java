@@ -4,7 +4,7 @@ import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import dev.sluice.accelerate.rewrite.ViewShape;
 import dev.sluice.catalog.Catalog;
-import dev.sluice.catalog.Relation;
+import dev.sluice.catalog.CatalogObject;
 import dev.sluice.catalog.View;
 import dev.sluice.engine.PlanDigest;
 import dev.sluice.sql.algebra.NamedTable;
@@ -23,7 +23,7 @@ public final class Candidate {
   private final ViewShape shape;
   private final List<Column> storedColumns;
   private final ImmutableMap<String, String> tableNames;
-  private final Map<Binder.Lookup, Relation> lookups;
+  private final Map<Binder.Lookup, CatalogObject> lookups;
 
   public Candidate(BoundView bound, Catalog catalog) {
     view = bound.view();
@@ -75,7 +75,10 @@ public final class Candidate {
             .allMatch(
                 lookup ->
                     catalog
-                        .findRelation(lookup.getKey().name(), lookup.getKey().scope())
+                        .findInSchema(
+                            lookup.getValue().getClass(),
+                            lookup.getKey().name(),
+                            lookup.getKey().scope())
                         .filter(lookup.getValue()::equals)
                         .isPresent());
   }

@@ -110,7 +110,15 @@ public final class FileNeeds {
       aggregate(aggregate, need);
     } else if (step instanceof Sort sort) {
       sort(sort, need, columns.union(ImmutableBitSet.of(sort.getCollation().getKeys())));
-    } else if (step instanceof Barrier || (step instanceof Union union && union.all)) {
+    } else if (step instanceof Barrier barrier) {
+      // Were files chosen by a condition above, that choice could show what hidden rows hold.
+      boolean unfiltered = need.condition().equals(Condition.always());
+      ask(
+          barrier.getInput(),
+          columns,
+          Condition.always(),
+          unfiltered ? need.rows() : Need.ALL_ROWS);
+    } else if (step instanceof Union union && union.all) {
       step.getInputs().forEach(input -> ask(input, columns, need.condition(), need.rows()));
     } else if (step instanceof SetOp) {
       step.getInputs().forEach(input -> ask(input, all(input), need.condition(), Need.ALL_ROWS));

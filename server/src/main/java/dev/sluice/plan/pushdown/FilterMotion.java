@@ -117,7 +117,8 @@ final class FilterMotion {
         conditions.stream().filter(condition -> !safe.contains(condition)).toList();
     return safe.isEmpty()
         ? node
-        : Plans.filter(new Barrier(Plans.filter(barrier.getInput(), Rex.and(safe))), Rex.and(rest));
+        : Plans.filter(
+            barrier.over(Plans.filter(barrier.getInput(), Rex.and(safe))), Rex.and(rest));
   }
 
   private static boolean isCheapToRepeat(Project project) {

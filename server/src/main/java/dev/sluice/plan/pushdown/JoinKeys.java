@@ -3,6 +3,7 @@ package dev.sluice.plan.pushdown;
 import com.google.common.collect.Lists;
 import dev.sluice.error.SluiceException;
 import dev.sluice.plan.remote.Unsendable;
+import dev.sluice.sql.algebra.Barrier;
 import dev.sluice.sql.algebra.Plans;
 import dev.sluice.sql.algebra.Recursion;
 import dev.sluice.sql.expr.Comparisons;
@@ -243,7 +244,8 @@ final class JoinKeys {
     boolean descends = throughFilters || hasJoin(node);
     if (node instanceof Project project && !project.containsOver() && descends) {
       below = Conversions.underlyingColumn(project.getProjects().get(column));
-    } else if (node instanceof Filter && descends) {
+    } else if ((node instanceof Filter && descends)
+        || (node instanceof Barrier && throughFilters)) {
       below = OptionalInt.of(column);
     } else if (node instanceof Join join) {
       int leftWidth = join.getLeft().getRowType().getFieldCount();

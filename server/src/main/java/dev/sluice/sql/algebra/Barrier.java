@@ -4,6 +4,7 @@ import java.util.List;
 import org.apache.calcite.plan.RelTraitSet;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.SingleRel;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps what is above from seeing rows that a filter below removes. An optimizer may run a user's
@@ -11,12 +12,29 @@ import org.apache.calcite.rel.SingleRel;
  * may cross, in the engine and at sources.
  */
 public final class Barrier extends SingleRel {
+  private final @Nullable String policy;
+
   public Barrier(RelNode input) {
+    this(input, null);
+  }
+
+  /** As bound, a policy's barrier stands on a filter, which stands on the table. */
+  public Barrier(RelNode input, @Nullable String policy) {
     super(input.getCluster(), input.getTraitSet(), input);
+    this.policy = policy;
+  }
+
+  /** The name of the security policy that hides the rows, if one does. */
+  public @Nullable String policy() {
+    return policy;
+  }
+
+  public Barrier over(RelNode rows) {
+    return new Barrier(rows, policy);
   }
 
   @Override
   public RelNode copy(RelTraitSet traits, List<RelNode> inputs) {
-    return new Barrier(sole(inputs));
+    return over(sole(inputs));
   }
 }

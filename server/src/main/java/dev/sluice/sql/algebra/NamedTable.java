@@ -90,6 +90,12 @@ public final class NamedTable extends RelOptAbstractTable {
     return ((NamedTable) scan.getTable()).key();
   }
 
+  /** Calcite's planner takes two scans for one if this is the same. */
+  @Override
+  public List<String> getQualifiedName() {
+    return List.of(getName(), content instanceof ViewPart part ? part.id().toString() : key());
+  }
+
   public boolean isFiles() {
     return content instanceof Files
         || (content instanceof Stored stored

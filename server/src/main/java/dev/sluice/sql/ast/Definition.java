@@ -78,6 +78,43 @@ public sealed interface Definition extends Statement {
     }
   }
 
+  /**
+   * CREATE, ALTER or CREATE OR ALTER FUNCTION, of an inline table-valued one.
+   *
+   * @param text the whole statement
+   */
+  record DefineFunction(
+      DefineView.Mode mode,
+      ObjectName name,
+      List<Variable> parameters,
+      boolean schemaBound,
+      SqlNode query,
+      String text)
+      implements Definition {
+    @Override
+    public String toString() {
+      return mode + " FUNCTION " + name;
+    }
+  }
+
+  record DropFunctions(List<ObjectName> names, boolean ifExists) implements Definition {}
+
+  /** CREATE SECURITY POLICY, or else ALTER. */
+  record DefinePolicy(boolean creates, ObjectName name, List<Change> changes, List<Option> options)
+      implements Definition {
+    /**
+     * ADD, ALTER or DROP FILTER PREDICATE.
+     *
+     * @param adds whether the table has no predicate yet
+     * @param function null for DROP
+     * @param arguments the text between the call's parentheses
+     */
+    public record Change(
+        boolean adds, @Nullable ObjectName function, String arguments, ObjectName table) {}
+  }
+
+  record DropPolicies(List<ObjectName> names, boolean ifExists) implements Definition {}
+
   record CreateMaterializedView(DefineView view, List<Option> options) implements Definition {}
 
   /** ALTER MATERIALIZED VIEW with DISABLE, or else with REBUILD. */

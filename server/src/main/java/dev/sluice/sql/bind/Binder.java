@@ -2,9 +2,12 @@ package dev.sluice.sql.bind;
 
 import com.google.common.collect.ImmutableMap;
 import dev.sluice.catalog.Catalog;
+import dev.sluice.catalog.CatalogObject;
+import dev.sluice.catalog.InlineFunction;
 import dev.sluice.catalog.LocalTable;
 import dev.sluice.catalog.Relation;
 import dev.sluice.catalog.Scope;
+import dev.sluice.catalog.SecurityPolicy;
 import dev.sluice.catalog.Standing;
 import dev.sluice.sql.ast.ObjectName;
 import dev.sluice.sql.function.FunctionContext;
@@ -67,8 +70,19 @@ public final class Binder {
     return environment.binding().functions().factsRead();
   }
 
-  /** The tables and views that names have led to so far. */
-  public Map<Lookup, Relation> lookups() {
+  /** From now on tables show all their rows: for what the gateway computes on no one's behalf. */
+  public Binder withoutPolicies() {
+    environment.binding().ignorePolicies();
+    return this;
+  }
+
+  /** The ids of the objects in {@link #lookups}. */
+  public Set<Integer> idsRead() {
+    return environment.binding().idsRead();
+  }
+
+  /** The tables, views and functions that names have led to so far. */
+  public Map<Lookup, CatalogObject> lookups() {
     return environment.binding().lookups();
   }
 
@@ -79,6 +93,17 @@ public final class Binder {
 
   public BoundQuery query(SqlNode query) {
     return environment.binding().settle(() -> QueryBinder.bind(query, environment));
+  }
+
+  /** A function's rows, for arguments of the right types. */
+  public BoundQuery function(InlineFunction function) {
+    return environment.binding().settle(() -> InlineCall.trial(function, environment.binding()));
+  }
+
+  /** A filter predicate, with the text of its arguments. */
+  public SecurityPolicy.Predicate predicate(
+      Relation table, InlineFunction function, String arguments) {
+    return RowFilters.define(table, function, arguments, environment.binding());
   }
 
   /** The predicate tells the table for which IDENTITY_INSERT is on. */

@@ -1,16 +1,22 @@
 package dev.sluice.sql.bind;
 
 import dev.sluice.catalog.Catalog;
+import dev.sluice.catalog.CatalogObject;
+import dev.sluice.catalog.InlineFunction;
 import dev.sluice.catalog.Relation;
 import dev.sluice.catalog.Scope;
+import dev.sluice.catalog.SecurityPolicy;
+import dev.sluice.catalog.View;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
 import dev.sluice.sql.algebra.NamedTable;
 import dev.sluice.sql.algebra.Plans;
 import dev.sluice.sql.ast.ObjectName;
 import dev.sluice.sql.ast.OpenRowset;
+import dev.sluice.sql.ast.Variable;
 import dev.sluice.sql.expr.OuterRow;
 import dev.sluice.sql.function.FunctionContext;
+import dev.sluice.type.Column;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
@@ -18,8 +24,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntFunction;
+import java.util.function.IntSupplier;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlNode;
@@ -34,13 +43,14 @@ final class Binding {
    */
   private static final int MOST_EXPANSIONS = 2000;
 
+  private static final int MOST_VIEW_LEVELS = 32;
   private static final int DEEPEST_EXPRESSION = 1000;
   private static final int LARGEST_EXPRESSION = 200_000;
 
   private final Catalog catalog;
   private final FunctionContext functions;
-  private final IntFunction<RexNode> parameters;
-  private final RelOptCluster cluster = Plans.newCluster();
+  private IntFunction<RexNode> parameters;
+  private final RelOptCluster cluster;
   private final Set<Integer> openViews = new HashSet<>();
   private final IdentityHashMap<Object, Expansion> expanded = new IdentityHashMap<>();
   private @Nullable Target target;
@@ -48,8 +58,9 @@ final class Binding {
   private final FileSources files;
   private final Map<List<Object>, NamedTable.Files> rowsets = new HashMap<>();
   private final PathColumns pathColumns;
-  private final Map<Binder.Lookup, Relation> lookups = new HashMap<>();
-  private int ids;
+  private final Map<Binder.Lookup, CatalogObject> lookups = new HashMap<>();
+  private final IntSupplier ids;
+  private boolean appliesPolicies = true;
   private int expansions;
   private int depth;
 
@@ -58,11 +69,59 @@ final class Binding {
       FunctionContext functions,
       IntFunction<RexNode> parameters,
       FileSources files) {
+    this(
+        catalog,
+        functions,
+        parameters,
+        files,
+        Plans.newCluster(),
+        new AtomicInteger()::incrementAndGet);
+  }
+
+  private Binding(
+      Catalog catalog,
+      FunctionContext functions,
+      IntFunction<RexNode> parameters,
+      FileSources files,
+      RelOptCluster cluster,
+      IntSupplier ids) {
+    this.cluster = cluster;
+    this.ids = ids;
     this.files = files;
     this.pathColumns = new PathColumns(files, catalog);
     this.catalog = catalog;
     this.functions = functions;
     this.parameters = parameters;
+  }
+
+  /** For a security policy's predicate, whose plan becomes a part of this statement's. */
+  Binding apart(Scope home) {
+    FileSources noRowsets =
+        new FileSources() {
+          @Override
+          public NamedTable.Files open(OpenRowset rowset, Catalog current, Scope scope) {
+            throw new SluiceException(
+                ErrorCode.NOT_SUPPORTED,
+                "OPENROWSET in a security policy is not supported. Create an external table.");
+          }
+
+          @Override
+          public List<Column> partitionKeys(NamedTable.Content leaf, Catalog current) {
+            return files.partitionKeys(leaf, current);
+          }
+        };
+    Binding apart =
+        new Binding(catalog, functions.forPolicy(home), parameters, noRowsets, cluster, ids);
+    apart.ignorePolicies();
+    return apart;
+  }
+
+  void ignorePolicies() {
+    appliesPolicies = false;
+  }
+
+  List<SecurityPolicy> policiesOn(Relation table) {
+    return appliesPolicies ? SecurityPolicy.filtering(table.id(), catalog) : List.of();
   }
 
   Catalog catalog() {
@@ -81,6 +140,18 @@ final class Binding {
     return parameters.apply(index);
   }
 
+  /** Binds a function's body, in which the variables have these values. */
+  BoundQuery call(List<RexNode> arguments, Supplier<BoundQuery> body) {
+    IntFunction<RexNode> callers = parameters;
+    parameters = index -> arguments.get(Variable.slotOf(index));
+    try {
+      countExpansion();
+      return body.get();
+    } finally {
+      parameters = callers;
+    }
+  }
+
   NamedTable.Files open(OpenRowset rowset, Scope scope) {
     return rowsets.computeIfAbsent(
         List.of(rowset, scope), key -> files.open(rowset, catalog, scope));
@@ -92,7 +163,17 @@ final class Binding {
     return found;
   }
 
-  Map<Binder.Lookup, Relation> lookups() {
+  Optional<InlineFunction> findFunction(ObjectName name, Scope scope) {
+    Optional<InlineFunction> found = catalog.findInSchema(InlineFunction.class, name, scope);
+    found.ifPresent(function -> lookups.put(new Binder.Lookup(name, scope), function));
+    return found;
+  }
+
+  Set<Integer> idsRead() {
+    return lookups.values().stream().map(CatalogObject::id).collect(Collectors.toSet());
+  }
+
+  Map<Binder.Lookup, CatalogObject> lookups() {
     return Map.copyOf(lookups);
   }
 
@@ -135,16 +216,37 @@ final class Binding {
   }
 
   int newId() {
-    return ++ids;
+    return ids.getAsInt();
   }
 
   PlanLimits planLimits() {
     return planLimits;
   }
 
-  /** The views whose text is being bound, by id. */
-  Set<Integer> openViews() {
-    return openViews;
+  /** Binds the stored text of a view or function. */
+  <T> T within(CatalogObject stored, Supplier<T> bind) {
+    if (!openViews.add(stored.id())) {
+      throw new SluiceException(ErrorCode.INVALID_QUERY, "It refers to itself.");
+    }
+    try {
+      if (openViews.size() > MOST_VIEW_LEVELS) {
+        throw new SluiceException(
+            ErrorCode.LIMIT_EXCEEDED,
+            "Views are nested more than %s deep. Store a step in a table."
+                .formatted(MOST_VIEW_LEVELS));
+      }
+      return bind.get();
+    } catch (SluiceException e) {
+      // The position lies in the stored text, which the client does not have.
+      String kind = stored instanceof View ? "The view " : "The function ";
+      String problem =
+          e.problem().startsWith(kind)
+              ? e.problem()
+              : "%s%s cannot be read: %s".formatted(kind, stored.name(), e.problem());
+      throw new SluiceException(e.code(), problem, e);
+    } finally {
+      openViews.remove(stored.id());
+    }
   }
 
   /** Binds a view or CTE once, so that its uses share one plan, and counts every use. */

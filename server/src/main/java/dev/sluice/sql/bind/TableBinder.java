@@ -39,8 +39,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Resolves a name in FROM: to a CTE, a system view, a table or a view. Or opens files. */
 final class TableBinder {
-  private static final int MOST_VIEW_LEVELS = 32;
-
   private final Environment environment;
   private final Catalog catalog;
 
@@ -162,7 +160,10 @@ final class TableBinder {
             Joiner.on('.').skipNulls().join(Strings.emptyToNull(path.get(1)), path.get(2)),
             columns,
             content);
-    return LogicalTableScan.create(environment.binding().cluster(), table, List.of());
+    RelNode scan = LogicalTableScan.create(environment.binding().cluster(), table, List.of());
+    return content instanceof NamedTable.Stored stored
+        ? RowFilters.visible(scan, stored.relation(), environment.binding())
+        : scan;
   }
 
   private static FromClause named(
@@ -185,31 +186,14 @@ final class TableBinder {
 
   private RelNode view(View view, Scope home) {
     Binding binding = environment.binding();
-    if (!binding.openViews().add(view.id())) {
-      throw new SluiceException(ErrorCode.INVALID_QUERY, "It refers to itself.");
-    }
-    try {
-      if (binding.openViews().size() > MOST_VIEW_LEVELS) {
-        throw new SluiceException(
-            ErrorCode.LIMIT_EXCEEDED,
-            "Views are nested more than %s deep. Store a step in a table."
-                .formatted(MOST_VIEW_LEVELS));
-      }
-      Environment inside = new Environment(binding, home, null, ImmutableMap.of());
-      return definedColumns(
-          view,
-          binding.expand(
-              view, () -> QueryBinder.bind(TSqlParser.parseQuery(view.query()), inside)));
-    } catch (SluiceException e) {
-      // The position lies in the view's text, which the client does not have.
-      String problem =
-          e.problem().startsWith("The view ")
-              ? e.problem()
-              : "The view %s cannot be read: %s".formatted(view.name(), e.problem());
-      throw new SluiceException(e.code(), problem, e);
-    } finally {
-      binding.openViews().remove(view.id());
-    }
+    Environment inside = new Environment(binding, home, null, ImmutableMap.of());
+    return binding.within(
+        view,
+        () ->
+            definedColumns(
+                view,
+                binding.expand(
+                    view, () -> QueryBinder.bind(TSqlParser.parseQuery(view.query()), inside))));
   }
 
   /** A table under SELECT * may have been defined anew, with other columns. */

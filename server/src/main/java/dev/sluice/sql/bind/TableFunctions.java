@@ -1,6 +1,7 @@
 package dev.sluice.sql.bind;
 
 import com.google.common.collect.ImmutableMap;
+import dev.sluice.catalog.InlineFunction;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
 import dev.sluice.sql.algebra.FunctionRows;
@@ -10,6 +11,7 @@ import dev.sluice.sql.expr.Conversions;
 import dev.sluice.sql.expr.EngineSql;
 import dev.sluice.sql.expr.Literals;
 import dev.sluice.sql.expr.Rex;
+import dev.sluice.sql.parse.support.Names;
 import dev.sluice.sql.type.TypeRules;
 import dev.sluice.type.Column;
 import dev.sluice.type.DataType;
@@ -23,6 +25,7 @@ import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlUtil;
@@ -60,11 +63,7 @@ final class TableFunctions {
     String name = call.getOperator().getName();
     TableFunction function = BY_NAME.get(name);
     if (function == null) {
-      throw Nodes.error(
-          call,
-          ErrorCode.FUNCTION_NOT_FOUND,
-          "The table function %s is not supported. These are: %s."
-              .formatted(name, String.join(", ", BY_NAME.keySet())));
+      return defined(call, table.operand(1), environment);
     }
     if (call.operandCount() < function.fewest() || call.operandCount() > function.most()) {
       throw Nodes.error(
@@ -73,13 +72,36 @@ final class TableFunctions {
           "%s was given %s arguments. Write %s."
               .formatted(name, call.operandCount(), function.signature()));
     }
-    ExpressionBinder expressions =
-        ExpressionBinder.plain(
-            RowScope.empty(environment), environment, "the arguments of " + name);
-    List<RexNode> arguments = call.getOperandList().stream().map(expressions::bind).toList();
+    List<RexNode> arguments = arguments(call, environment);
     return table.getKind() == SqlKind.COLLECTION_TABLE
         ? function.body().apply(arguments, environment.binding().cluster())
         : OpenJson.columns(arguments, Util.skip(table.getOperandList()), environment);
+  }
+
+  private static BoundQuery defined(SqlCall call, SqlIdentifier name, Environment environment) {
+    Binding binding = environment.binding();
+    InlineFunction function =
+        binding
+            .findFunction(Names.object(name), environment.scope())
+            .orElseThrow(
+                () ->
+                    Nodes.error(
+                        call,
+                        ErrorCode.FUNCTION_NOT_FOUND,
+                        "The table function %s is not supported. These are: %s, and those from CREATE FUNCTION."
+                            .formatted(
+                                call.getOperator().getName(),
+                                String.join(", ", BY_NAME.keySet()))));
+    return new InlineCall(function, arguments(call, environment), binding).rows();
+  }
+
+  private static List<RexNode> arguments(SqlCall call, Environment environment) {
+    ExpressionBinder expressions =
+        ExpressionBinder.plain(
+            RowScope.empty(environment),
+            environment,
+            "the arguments of " + call.getOperator().getName());
+    return call.getOperandList().stream().map(expressions::bind).toList();
   }
 
   /** A plan whose columns are called as in its row type. */

@@ -7,6 +7,7 @@ import dev.sluice.catalog.Schema;
 import dev.sluice.catalog.View;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
+import dev.sluice.sql.algebra.Barrier;
 import dev.sluice.sql.algebra.NamedTable;
 import dev.sluice.sql.algebra.Plans;
 import dev.sluice.sql.ast.ObjectName;
@@ -169,7 +170,10 @@ final class Target {
     if (plan instanceof TableScan scan) {
       return scanned(((NamedTable) scan.getTable()).content(), environment);
     }
-    if (!(plan instanceof Project || plan instanceof Filter || plan instanceof Sort)) {
+    if (!(plan instanceof Project
+        || plan instanceof Filter
+        || plan instanceof Sort
+        || plan instanceof Barrier)) {
       throw Nodes.error(
           mention,
           ErrorCode.NOT_SUPPORTED,

@@ -44,7 +44,7 @@ public final class Collations {
       return first;
     }
     List<RexNode> explicit = collated.stream().filter(Collations::isExplicit).toList();
-    List<RexNode> columns = collated.stream().filter(value -> !RexUtil.isConstant(value)).toList();
+    List<RexNode> columns = collated.stream().filter(Collations::readsColumn).toList();
     if (explicit.isEmpty() && !columns.isEmpty() && columns.size() < collated.size()) {
       // A name that a function gives, as USER_NAME does, yields to the column that it meets.
       return of(columns);
@@ -56,6 +56,14 @@ public final class Collations {
               .formatted(first.name(), rival.get().name()));
     }
     return of(explicit);
+  }
+
+  private static boolean readsColumn(RexNode value) {
+    return !RexUtil.isConstant(value)
+        || (value instanceof RexCall call
+            && (call.getOperator() instanceof OuterRow.Value
+                || call.getOperator() instanceof Subquery
+                || call.getOperands().stream().anyMatch(Collations::readsColumn)));
   }
 
   private static Collation collationOf(RexNode value) {

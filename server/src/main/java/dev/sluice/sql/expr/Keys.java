@@ -64,6 +64,13 @@ public final class Keys {
         type.kind().isPadded() ? value : Rex.call(TRIM_BLANKS, KEY, value), collation(type));
   }
 
+  /** Whether the call is a step of {@link #equality} on text, which no text makes fail. */
+  static boolean isEqualityKey(RexNode node) {
+    return Rex.isCall(node, TRIM_BLANKS)
+        || Rex.isCall(node, FOLD_CASE)
+        || Rex.isCall(node, FOLD_ACCENTS);
+  }
+
   /** Ordered as the values are. */
   public RexNode order(RexNode value) {
     DataType type = Rex.type(value);

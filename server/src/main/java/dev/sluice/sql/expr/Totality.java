@@ -27,8 +27,12 @@ public final class Totality {
         || (isTotal(call) && call.getOperands().stream().allMatch(Totality::cannotFail));
   }
 
-  private static boolean isTotal(RexCall call) {
-    if (call.isA(LOGIC) || call.isA(SqlKind.BINARY_COMPARISON) || Conversions.keepsValue(call)) {
+  /** Of the call itself, whatever its operands do. */
+  public static boolean isTotal(RexCall call) {
+    if (call.isA(LOGIC)
+        || call.isA(SqlKind.BINARY_COMPARISON)
+        || Conversions.keepsValue(call)
+        || Keys.isEqualityKey(call)) {
       return true;
     }
     // A decimal sum or product has room for any result, unless its type was cut to 38 digits.

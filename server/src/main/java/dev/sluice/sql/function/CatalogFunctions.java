@@ -10,10 +10,12 @@ import dev.sluice.catalog.Catalog;
 import dev.sluice.catalog.CatalogObject;
 import dev.sluice.catalog.Database;
 import dev.sluice.catalog.ExternalTable;
+import dev.sluice.catalog.InlineFunction;
 import dev.sluice.catalog.LocalTable;
 import dev.sluice.catalog.Procedure;
 import dev.sluice.catalog.Relation;
 import dev.sluice.catalog.Schema;
+import dev.sluice.catalog.SecurityPolicy;
 import dev.sluice.catalog.View;
 import dev.sluice.error.Position;
 import dev.sluice.sql.ast.NameText;
@@ -64,7 +66,7 @@ final class CatalogFunctions {
     return List.of(
         function(
             "OBJECT_ID(name[, type])",
-            "The id of a table (type U or ET), view (V) or procedure (P), or NULL.",
+            "The id of a table (type U or ET), view (V), procedure (P), function (IF) or policy (SP), or NULL.",
             CatalogFunctions::objectId),
         function(
             "OBJECT_NAME(id)",
@@ -135,7 +137,9 @@ final class CatalogFunctions {
     return catalog
         .findRelation(name, session.scope())
         .map(CatalogObject.class::cast)
-        .or(() -> catalog.findProcedure(name, session.scope()));
+        .or(() -> catalog.findProcedure(name, session.scope()))
+        .or(() -> catalog.findInSchema(InlineFunction.class, name, session.scope()))
+        .or(() -> catalog.findInSchema(SecurityPolicy.class, name, session.scope()));
   }
 
   /** Every way in which an object might be named. */
@@ -160,6 +164,8 @@ final class CatalogFunctions {
       case "U" -> object instanceof LocalTable || object instanceof ExternalTable;
       case "ET" -> object instanceof ExternalTable;
       case "V" -> object instanceof View;
+      case "IF" -> object instanceof InlineFunction;
+      case "SP" -> object instanceof SecurityPolicy;
       case "P" -> object instanceof Procedure;
       default -> false;
     };
@@ -167,7 +173,12 @@ final class CatalogFunctions {
 
   private static Stream<CatalogObject> allObjects(SessionFacts session) {
     return session.catalog().all(CatalogObject.class).stream()
-        .filter(object -> object instanceof Relation || object instanceof Procedure)
+        .filter(
+            object ->
+                object instanceof Relation
+                    || object instanceof Procedure
+                    || object instanceof InlineFunction
+                    || object instanceof SecurityPolicy)
         .filter(object -> isVisible(schemaOf(session, object), session));
   }
 

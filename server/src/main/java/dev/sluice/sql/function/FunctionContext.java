@@ -2,6 +2,7 @@ package dev.sluice.sql.function;
 
 import dev.sluice.catalog.Database;
 import dev.sluice.catalog.DatabasePrincipal;
+import dev.sluice.catalog.Scope;
 import dev.sluice.catalog.Standing;
 import dev.sluice.sql.expr.Keys;
 import java.time.Instant;
@@ -26,7 +27,7 @@ public final class FunctionContext {
   private final String database;
   private final int dateFirst;
   private final SessionFacts session;
-  private final Set<Fact> read = EnumSet.noneOf(Fact.class);
+  private Set<Fact> read = EnumSet.noneOf(Fact.class);
 
   public FunctionContext(SessionFacts session, Standing user, Instant now, int dateFirst) {
     Database current = session.catalog().get(Database.class, session.scope().databaseId());
@@ -36,6 +37,18 @@ public final class FunctionContext {
     this.database = current.name();
     this.dateFirst = dateFirst;
     this.session = session;
+  }
+
+  /** For a security policy of this scope's database. What it reads counts as read here. */
+  public FunctionContext forPolicy(Scope home) {
+    Standing there =
+        home.databaseId() == session.scope().databaseId()
+            ? user
+            : user.caller().in(session.catalog(), home.databaseId());
+    FunctionContext policy =
+        new FunctionContext(session.forPolicy(home), there, now, DEFAULT_DATE_FIRST);
+    policy.read = read;
+    return policy;
   }
 
   public Keys keys() {

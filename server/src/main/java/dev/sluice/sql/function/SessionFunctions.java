@@ -10,6 +10,8 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
 
@@ -90,6 +92,11 @@ final class SessionFunctions {
         caught("PROCEDURE", NAME, SessionFacts.CaughtError::procedure),
         caught("MESSAGE", MESSAGE, SessionFacts.CaughtError::message),
         new Builtin(
+            "SESSION_CONTEXT(key)",
+            Builtin.Category.SYSTEM,
+            "What sp_set_session_context stored under a key, in its own type, or NULL.",
+            SessionFunctions::contextValue),
+        new Builtin(
             "SERVERPROPERTY(name)",
             Builtin.Category.SYSTEM,
             "A fact about the server, or NULL for a name that it does not know.",
@@ -124,6 +131,17 @@ final class SessionFunctions {
         "The %s of the error that a CATCH block caught.".formatted(part.toLowerCase(Locale.ROOT)),
         type,
         facts -> facts.error() == null ? null : value.of(facts.error()));
+  }
+
+  private static RexNode contextValue(Arguments arguments) {
+    RexNode key = arguments.text(0);
+    if (!(key instanceof RexLiteral)) {
+      throw arguments.wrongType(0, "a string constant or a variable");
+    }
+    Map<String, RexNode> values = arguments.context().session().contextValues();
+    return Literals.constant(key, String.class)
+        .map(text -> values.get(text.toLowerCase(Locale.ROOT)))
+        .orElseGet(Literals::untypedNull);
   }
 
   private static RexNode property(Arguments arguments) {

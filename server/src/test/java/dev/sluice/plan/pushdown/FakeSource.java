@@ -101,7 +101,11 @@ final class FakeSource implements SourceLease, Evaluator {
     RemoteTables tables =
         new RemoteTables(Map.of(4, new RemoteTables.Located(source, describe("t"), 100)));
     return PlanText.lines(
-            new Pushdown(tables, scan -> 1, this, false).preview(plan), catalog, Map.of(), false)
+            new Pushdown(tables, scan -> 1, this, false).preview(plan),
+            catalog,
+            Map.of(),
+            false,
+            false)
         .stream()
         .map(String::strip)
         .toList();

@@ -66,6 +66,12 @@ public abstract class ScriptGrammarBase extends GrammarBase {
         && (peek(distance).is("PROC") || peek(distance).is("PROCEDURE"));
   }
 
+  protected final boolean atFunctionOrPolicy() {
+    return at("CREATE OR ALTER FUNCTION")
+        || ((at("CREATE") || at("ALTER") || at("DROP"))
+            && (peek(2).is("FUNCTION") || (peek(2).is("SECURITY") && peek(3).is("POLICY"))));
+  }
+
   /** Whether a name comes next that does not start a statement. */
   protected final boolean atBareName() {
     Lexeme next = peek(1).lexeme();

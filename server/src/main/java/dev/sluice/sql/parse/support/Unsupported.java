@@ -19,8 +19,7 @@ public final class Unsupported {
   static final List<String> KINDS =
       phrases(
           """
-          FUNCTION, TRIGGER,
-          SERVER ROLE, AUTHORIZATION, SECURITY POLICY, CERTIFICATE,
+          TRIGGER, SERVER ROLE, AUTHORIZATION, CERTIFICATE,
           SYMMETRIC KEY, SEQUENCE, SYNONYM, TYPE, PARTITION FUNCTION,
           PARTITION SCHEME, WORKLOAD GROUP, WORKLOAD CLASSIFIER, DATABASE SCOPED CONFIGURATION
           """);
@@ -70,6 +69,11 @@ public final class Unsupported {
 
   public static final List<String> PROCEDURE_OPTIONS =
       phrases("WITH ENCRYPTION, WITH EXECUTE AS, WITH NATIVE_COMPILATION, READONLY, AS EXTERNAL");
+  public static final List<String> FUNCTION_OPTIONS =
+      phrases("WITH ENCRYPTION, WITH EXECUTE AS, WITH NATIVE_COMPILATION, WITH INLINE");
+
+  public static final List<String> PREDICATES = phrases("BLOCK PREDICATE");
+
   public static final List<String> AFTER_EXECUTE =
       phrases("WITH RESULT SETS, AS USER, AS LOGIN, AT");
 
