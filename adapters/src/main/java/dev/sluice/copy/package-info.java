@@ -3,7 +3,4 @@
  * under one table definition. A scan of the text records the copy as it goes, together with all
  * that it told the table's ledger of rejects, which later statements replay.
  */
-@NullMarked
 package dev.sluice.copy;
-
-import org.jspecify.annotations.NullMarked;

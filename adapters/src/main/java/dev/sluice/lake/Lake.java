@@ -1,5 +1,6 @@
 package dev.sluice.lake;
 
+import dev.sluice.copy.CopyStore;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
 import dev.sluice.format.delta.DeltaFolder;
@@ -26,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 public final class Lake implements AutoCloseable {
   private final Stores stores;
   private final FileCache cache;
+  private final CopyStore copies;
   private final DeltaLogs deltaLogs = new DeltaLogs();
   private final ParquetCache footers;
   private final TextInferences inferences;
@@ -37,6 +39,7 @@ public final class Lake implements AutoCloseable {
             List.of(settings.dataFolder(), settings.cacheFolder(), settings.spillFolder()));
     stores = new Stores(local, settings.endpoints());
     cache = new FileCache(settings.cacheFolder(), settings.spillFolder(), settings.cacheBytes());
+    copies = new CopyStore(cache);
     footers = new ParquetCache(cache);
     inferences = new TextInferences(cache);
   }
@@ -62,13 +65,13 @@ public final class Lake implements AutoCloseable {
     }
     return table.format() instanceof FileEncoding.Parquet
         ? pin(ParquetFiles.of(snapshot), context)
-        : new TextSnapshot(snapshot, cache, context);
+        : new TextSnapshot(snapshot, cache, copies, context);
   }
 
   private Set<Integer> columnsIn(Snapshot oneFile, ScanContext context) {
     return oneFile.table().format() instanceof FileEncoding.Parquet
         ? new FileBinder(ParquetFiles.of(oneFile), footers, context).columnsIn(oneFile)
-        : new TextSnapshot(oneFile, cache, context).columnsInFirstFile();
+        : new TextSnapshot(oneFile, cache, copies, context).columnsInFirstFile();
   }
 
   private ParquetSnapshot pin(ParquetFiles files, ScanContext context) {

@@ -1,13 +1,21 @@
 package dev.sluice.lake;
 
+import com.google.common.base.Suppliers;
+import dev.sluice.copy.CopyNames;
+import dev.sluice.copy.CopyStore;
+import dev.sluice.copy.CopyUse;
+import dev.sluice.copy.TableCopies;
+import dev.sluice.copy.TablePart;
 import dev.sluice.format.json.JsonFiles;
 import dev.sluice.format.text.DelimitedFiles;
 import dev.sluice.format.text.FileOpener;
+import dev.sluice.format.text.FileSpan;
 import dev.sluice.format.text.RejectLedger;
 import dev.sluice.format.text.TextFile;
 import dev.sluice.format.text.TextFormat;
 import dev.sluice.format.text.TextScan;
 import dev.sluice.format.text.TextTable;
+import dev.sluice.need.Need;
 import dev.sluice.scan.Scan;
 import dev.sluice.scan.ScanContext;
 import dev.sluice.store.EntryStream;
@@ -25,12 +33,15 @@ import java.util.stream.Collectors;
 final class TextSnapshot implements PinnedText {
   private final Snapshot snapshot;
   private final FileCache cache;
+  private final CopyStore copyStore;
+  private final TableCopies copies;
   private final TextTable table;
   private final FileOpener opener;
   private final RejectLedger ledger;
   private final ScanContext context;
 
-  TextSnapshot(Snapshot snapshot, FileCache cache, ScanContext context) {
+  TextSnapshot(Snapshot snapshot, FileCache cache, CopyStore copyStore, ScanContext context) {
+    this.copyStore = copyStore;
     this.snapshot = snapshot;
     this.cache = cache;
     this.context = context;
@@ -46,6 +57,15 @@ final class TextSnapshot implements PinnedText {
             files(snapshot, cache));
     opener = json ? new JsonFiles(table) : new DelimitedFiles(table, context);
     ledger = new RejectLedger(table, declared.rejects(), !json, context);
+    Supplier<CopyNames> names =
+        Suppliers.memoize(() -> new CopyNames(table, json, snapshot.store()));
+    copies =
+        new TableCopies(
+            copyStore,
+            table,
+            file -> names.get().of(table.files().get(file), snapshot.files().get(file)),
+            ledger,
+            context);
   }
 
   static TextFormat format(FileTable table) {
@@ -82,7 +102,18 @@ final class TextSnapshot implements PinnedText {
 
   @Override
   public Scan newScan() {
-    return new TextScan(table, opener, ledger, context);
+    return scan(FileSpan.all(table));
+  }
+
+  @Override
+  public List<TablePart> parts(Need need, CopyUse use) {
+    return table.format().allowsInconsistentReads()
+        ? List.of(new TablePart.Scanned(newScan()))
+        : copies.parts(need, use, this::scan);
+  }
+
+  private Scan scan(FileSpan span) {
+    return new TextScan(table, span, opener, ledger, context);
   }
 
   @Override
@@ -97,7 +128,7 @@ final class TextSnapshot implements PinnedText {
 
   @Override
   public PinnedTable only(Set<String> fileVersions) {
-    return new TextSnapshot(snapshot.only(fileVersions), cache, context);
+    return new TextSnapshot(snapshot.only(fileVersions), cache, copyStore, context);
   }
 
   @Override
@@ -120,6 +151,7 @@ final class TextSnapshot implements PinnedText {
 
   @Override
   public void close() {
+    copies.close();
     ledger.report();
   }
 }

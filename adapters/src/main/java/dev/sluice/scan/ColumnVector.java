@@ -9,6 +9,12 @@ import org.jspecify.annotations.Nullable;
  * is how a reader takes back a row that it rejects halfway.
  */
 public final class ColumnVector {
+  /** The engine's datetimeoffset is one integer: UTC microseconds, then 11 bits for the offset. */
+  public static final int OFFSET_BITS = 11;
+
+  /** Added to the offset's minutes, so that those bits are never negative. */
+  public static final int OFFSET_BIAS = 1 << (OFFSET_BITS - 1);
+
   private final DataType type;
   private final Layout layout;
   private final boolean[] nulls = new boolean[RowBatch.CAPACITY];
@@ -88,6 +94,15 @@ public final class ColumnVector {
 
   public long getHigh(int row) {
     return highs[row];
+  }
+
+  /** The low half of a datetimeoffset as one integer: see {@link #OFFSET_BITS}. */
+  public long packedLow(int row) {
+    return lows[row] << OFFSET_BITS | (highs[row] + OFFSET_BIAS);
+  }
+
+  public long packedHigh(int row) {
+    return lows[row] >> (Long.SIZE - OFFSET_BITS);
   }
 
   public double getDouble(int row) {

@@ -1,5 +1,6 @@
 package dev.sluice.scan;
 
+import com.google.common.collect.ObjectArrays;
 import dev.sluice.type.DataType;
 import java.util.List;
 
@@ -15,6 +16,16 @@ public final class RowBatch {
 
   public RowBatch(List<DataType> types) {
     columns = types.stream().map(ColumnVector::new).toArray(ColumnVector[]::new);
+  }
+
+  private RowBatch(ColumnVector[] columns, int size) {
+    this.columns = columns;
+    this.size = size;
+  }
+
+  /** A batch of this one's size that shares its vectors, and then the other's. */
+  public RowBatch beside(RowBatch other) {
+    return new RowBatch(ObjectArrays.concat(columns, other.columns, ColumnVector.class), size);
   }
 
   public int columnCount() {

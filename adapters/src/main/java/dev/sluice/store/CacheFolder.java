@@ -2,6 +2,7 @@ package dev.sluice.store;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -88,9 +89,10 @@ final class CacheFolder {
   }
 
   /** Keeps a whole file if there is room. The cache only saves time, so failing to is no error. */
-  void offer(String name, Path source, long size) {
+  @CanIgnoreReturnValue
+  boolean offer(String name, Path source, long size) {
     if (!reserve(name, size)) {
-      return;
+      return false;
     }
     Path partial = folder.resolve(name + "-" + UUID.randomUUID() + PARTIAL);
     try {
@@ -103,8 +105,10 @@ final class CacheFolder {
         file.force(false);
       }
       Files.move(partial, folder.resolve(name), StandardCopyOption.ATOMIC_MOVE);
+      return true;
     } catch (IOException e) {
       LOG.warn("Could not add a file to the cache: {}", e.toString());
+      return false;
     } finally {
       delete(partial);
     }

@@ -3,11 +3,13 @@ package dev.sluice.store;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hashing;
+import dev.sluice.error.SluiceException;
 import dev.sluice.scan.ScanContext;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
@@ -77,6 +79,31 @@ public final class FileCache {
     }
   }
 
+  /** A file that its maker writes, and that no one else sees unless it is kept. */
+  public final class Draft implements AutoCloseable {
+    private final String name;
+    private final Path path;
+
+    private Draft(String name) {
+      this.name = name;
+      this.path = partial(name);
+    }
+
+    public Path path() {
+      return path;
+    }
+
+    /** Puts the whole file in the cache. False if there is no room. */
+    public boolean keep() throws IOException {
+      return kept.offer(name, path, Files.size(path));
+    }
+
+    @Override
+    public void close() {
+      CacheFolder.delete(path);
+    }
+  }
+
   public FileCache(Path cacheFolder, Path spillFolder, long capacity) {
     spill = spillFolder.toAbsolutePath().resolve("downloads");
     try {
@@ -121,6 +148,37 @@ public final class FileCache {
     kept.drop(name(store, entry) + CacheFolder.EXTRACT + label);
   }
 
+  public long capacity() {
+    return kept.capacity();
+  }
+
+  /** Begins a file under a name of the caller's, which is a SHA-256 digest in hex. */
+  public Draft draft(String name) throws IOException {
+    CacheFolder.createPrivate(spill);
+    return new Draft(name);
+  }
+
+  /** A file that was kept as a {@link #draft}, if it is still there. */
+  public Optional<Lease> leaseIfKept(String name, ScanContext context) {
+    if (kept.find(name, size -> true).isEmpty()) {
+      return Optional.empty();
+    }
+    Content gone =
+        (file, ranges) -> {
+          throw new NoSuchFileException(name);
+        };
+    try {
+      return Optional.of(lease(name, size -> true, gone, context));
+    } catch (SluiceException justDeleted) {
+      context.checkCancelled();
+      return Optional.empty();
+    }
+  }
+
+  private Path partial(String name) {
+    return spill.resolve(name + "-" + UUID.randomUUID() + CacheFolder.PARTIAL);
+  }
+
   private Lease lease(String name, LongPredicate isWhole, Content content, ScanContext context) {
     Copy copy = copies.compute(name, (unused, held) -> join(held == null ? new Copy() : held));
     try {
@@ -154,10 +212,7 @@ public final class FileCache {
     return entry.size() > kept.capacity()
         ? remote
         : new RecordingStream(
-            remote,
-            entry.size(),
-            spill.resolve(name + "-" + UUID.randomUUID() + CacheFolder.PARTIAL),
-            whole -> kept.offer(name, whole, entry.size()));
+            remote, entry.size(), partial(name), whole -> kept.offer(name, whole, entry.size()));
   }
 
   private static Copy join(Copy copy) {

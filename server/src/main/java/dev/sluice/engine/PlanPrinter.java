@@ -221,6 +221,11 @@ final class PlanPrinter {
       return raw.withColumns(
           Streams.zip(raw.columns().stream(), types.stream(), Transport::inbound).toList());
     }
+    if (read.source() instanceof Read.Copies copies) {
+      Block raw = named(ParquetSql.files(copies.files()), types.size());
+      return raw.withColumns(
+          Streams.zip(raw.columns().stream(), types.stream(), EngineSql::cast).toList());
+    }
     Read.Parquet parquet = (Read.Parquet) read.source();
     String alias = newName("r");
     List<String> columns = Stream.generate(() -> newName("c")).limit(parquet.width()).toList();

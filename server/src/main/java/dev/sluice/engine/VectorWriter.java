@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sluice.scan.ColumnVector;
 import dev.sluice.scan.Layout;
-import dev.sluice.sql.expr.EngineSql;
 import dev.sluice.type.TypeKind;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -89,9 +88,7 @@ final class VectorWriter {
     for (int row = 0; row < rows; row++) {
       long value = source.getLong(row);
       if (kind == TypeKind.DATETIMEOFFSET) {
-        data.putLong(
-            value << EngineSql.OFFSET_BITS | (source.getHigh(row) + EngineSql.OFFSET_BIAS));
-        data.putLong(value >> (Long.SIZE - EngineSql.OFFSET_BITS));
+        data.putLong(source.packedLow(row)).putLong(source.packedHigh(row));
       } else if (source.layout() == Layout.PAIR) {
         data.putLong(value).putLong(source.getHigh(row));
       } else if (kind == TypeKind.REAL) {

@@ -3,6 +3,8 @@ package dev.sluice.plan;
 import static java.util.Objects.requireNonNull;
 
 import dev.sluice.catalog.LocalTable;
+import dev.sluice.copy.CopyUse;
+import dev.sluice.copy.TablePart;
 import dev.sluice.lake.FileGroup;
 import dev.sluice.lake.PinnedParquet;
 import dev.sluice.lake.PinnedTable;
@@ -28,11 +30,18 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Placement {
   private final Pins pins;
+  private final @Nullable CopyUse copies;
   private final IntFunction<SystemState> systemState;
 
-  /** The function gives what system views show from within a database. */
-  public Placement(Pins pins, IntFunction<SystemState> systemState) {
+  /**
+   * A placement for one statement.
+   *
+   * @param copies null if it neither reads nor makes columnar copies
+   * @param systemState gives what system views show from within a database
+   */
+  public Placement(Pins pins, @Nullable CopyUse copies, IntFunction<SystemState> systemState) {
     this.pins = pins;
+    this.copies = copies;
     this.systemState = systemState;
   }
 
@@ -71,13 +80,26 @@ public final class Placement {
       return new Read(scan.getCluster(), scan.getRowType(), new Read.ViewPart(part.id()));
     }
     PinnedTable pinned = pins.of(content);
+    Need need = requireNonNull(needs.get(scan));
     if (pinned instanceof PinnedText text) {
-      return new Read(scan.getCluster(), scan.getRowType(), new Read.Streamed(text.newScan()));
+      List<TablePart> parts =
+          copies == null
+              ? List.of(new TablePart.Scanned(text.newScan()))
+              : text.parts(need, copies);
+      return Plans.unionAll(parts.stream().map(part -> read(scan, part)).toList());
     }
-    List<FileGroup> groups = ((PinnedParquet) pinned).groups(requireNonNull(needs.get(scan)));
+    List<FileGroup> groups = ((PinnedParquet) pinned).groups(need);
     return groups.isEmpty()
         ? fromList(scan, List.of())
         : Plans.unionAll(groups.stream().map(group -> ParquetReads.of(scan, group)).toList());
+  }
+
+  private static RelNode read(TableScan scan, TablePart part) {
+    Read.Source source =
+        part instanceof TablePart.Copied copied
+            ? new Read.Copies(copied.files())
+            : new Read.Streamed(((TablePart.Scanned) part).scan());
+    return new Read(scan.getCluster(), scan.getRowType(), source);
   }
 
   private static RelNode fromList(RelNode node, List<List<@Nullable Object>> rows) {

@@ -28,6 +28,9 @@ public final class Read extends AbstractRelNode {
   public record Parquet(List<Path> files, int width, List<StoredColumn> columns)
       implements Source {}
 
+  /** Columnar copies of text files, whose columns cast to the node's. */
+  public record Copies(List<Path> files) implements Source {}
+
   /** Stored rows of a materialized view. */
   public record ViewPart(UUID id) implements Source {}
 

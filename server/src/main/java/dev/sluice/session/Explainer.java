@@ -1,6 +1,7 @@
 package dev.sluice.session;
 
 import com.google.common.base.Stopwatch;
+import dev.sluice.copy.CopyUse;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
 import dev.sluice.sql.ast.Option;
@@ -98,6 +99,10 @@ final class Explainer {
                 analysis.rows(),
                 stopwatch.elapsed().toMillis(),
                 run.record().concealsRows() ? "" : fetched));
+    CopyUse copies = run.record().copies();
+    if (copies.read() + copies.made() > 0 && !run.record().concealsRows()) {
+      lines.add("Columnar copies: read %s, made %s".formatted(copies.read(), copies.made()));
+    }
     return lines;
   }
 

@@ -58,7 +58,12 @@ final class PlanRunner implements Evaluator {
   private final Placement placement;
 
   PlanRunner(
-      Services services, SessionState state, StatementRun run, Catalog catalog, QueryHints hints) {
+      Services services,
+      SessionState state,
+      StatementRun run,
+      Catalog catalog,
+      QueryHints hints,
+      boolean usesCopies) {
     this.services = services;
     this.state = state;
     this.run = run;
@@ -68,6 +73,7 @@ final class PlanRunner implements Evaluator {
     placement =
         new Placement(
             data.pins(),
+            usesCopies ? run.record().copies() : null,
             databaseId ->
                 new SystemState(
                     catalog,

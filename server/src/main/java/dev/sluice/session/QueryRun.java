@@ -56,7 +56,7 @@ final class QueryRun {
     this.catalog = catalog;
     this.hints = hints;
     this.query = query;
-    runner = new PlanRunner(services, state, run, catalog, hints);
+    runner = new PlanRunner(services, state, run, catalog, hints, settings.accelerates());
     hasWritten = state.openTransaction().filter(Transaction::hasWritten).isPresent();
     views = new ViewUse(services, query, runner.data(), whyNoViews());
   }

@@ -132,7 +132,13 @@ final class StatementRunner {
   }
 
   private long change(Statement statement, Transaction transaction) {
-    TableWrites writes = new TableWrites(transaction, state, run, this::binder, this::planRunner);
+    TableWrites writes =
+        new TableWrites(
+            transaction,
+            state,
+            run,
+            this::binder,
+            statement instanceof CopyInto ? this::loadRunner : this::planRunner);
     if (ChangeBinder.takes(statement)) {
       return writes.change(statement, context.settings());
     }
@@ -193,7 +199,13 @@ final class StatementRunner {
   }
 
   private PlanRunner planRunner(Catalog catalog, List<Option> hints) {
-    return new PlanRunner(services, state, run, catalog, QueryHints.of(hints));
+    return new PlanRunner(
+        services, state, run, catalog, QueryHints.of(hints), context.settings().accelerates());
+  }
+
+  /** Files that are loaded are seldom read again, so they get no columnar copies. */
+  private PlanRunner loadRunner(Catalog catalog, List<Option> hints) {
+    return new PlanRunner(services, state, run, catalog, QueryHints.of(hints), false);
   }
 
   /** What DDL needs from this statement. */

@@ -48,7 +48,14 @@ final class ViewBuilder {
     this.view = new ViewBinding(services, state, run, catalog).bind(view);
     this.view.requireVersions(catalog);
     candidate = new Candidate(this.view, catalog);
-    runner = new PlanRunner(services, state, run, catalog, QueryHints.of(List.of()));
+    runner =
+        new PlanRunner(
+            services,
+            state,
+            run,
+            catalog,
+            QueryHints.of(List.of()),
+            state.settings().accelerates());
     StatementData data = runner.data();
     data.join(transaction);
     data.expectWhole(this.view.inputs());

@@ -189,6 +189,11 @@ public final class FieldReader {
     }
   }
 
+  /** Whether {@link #copy} would succeed. */
+  boolean fits(Fields source) {
+    return !source.has(field) || !isOverlong(source) || isEmpty(source);
+  }
+
   private void copyCarefully(Fields source, RowFinder place, ColumnVector vector, int row) {
     if (isEmpty(source)) {
       vector.set(row, whenEmpty);

@@ -70,7 +70,7 @@ public final class RejectLedger {
   }
 
   /** Fails once the rows whose turn has come break the policy, and ever after. */
-  synchronized void add(Stretch stretch, List<RejectedRow> rejects) {
+  public synchronized void add(Stretch stretch, List<RejectedRow> rejects) {
     if (failure == null && stretch.part().compareTo(current) >= 0) {
       BlockProgress block = blocks.computeIfAbsent(stretch.part(), part -> new BlockProgress());
       int end = stretch.firstRow() + stretch.rows();
@@ -103,7 +103,7 @@ public final class RejectLedger {
   }
 
   /** Keeps the earliest remark of each kind. */
-  synchronized void addDoubt(int file, long line, Doubt doubt, String remark) {
+  public synchronized void addDoubt(int file, long line, Doubt doubt, String remark) {
     doubts.merge(doubt, new Remark(file, line, remark), Remark::earlier);
   }
 

@@ -20,6 +20,7 @@ public final class RowConverter {
   private record Constant(int target, @Nullable Object value) {}
 
   private final boolean strict;
+  private final Targets targets;
   private final Route[] checks;
   private final Route[] copies;
   private final Constant[] constants;
@@ -36,6 +37,7 @@ public final class RowConverter {
       boolean strict,
       Targets targets) {
     this.strict = strict;
+    this.targets = targets;
     List<Route> routes = new ArrayList<>();
     Map<Integer, Optional<Object>> unread = new HashMap<>(fromPath);
     for (FieldReader reader : readers) {
@@ -83,7 +85,12 @@ public final class RowConverter {
     }
     // Text is copied last: a vector cannot take back the bytes of a rejected row.
     for (Route route : copies) {
-      route.reader().copy(source, place, batch.column(route.target()), row);
+      if (targets.isSelected(route.target()) || route.reader().fits(source)) {
+        route.reader().copy(source, place, batch.column(route.target()), row);
+      } else {
+        batch.column(route.target()).setNull(row);
+        targets.overlong().set(route.reader().index());
+      }
     }
     for (Constant constant : constants) {
       batch.column(constant.target()).set(row, constant.value());

@@ -14,16 +14,23 @@ import org.jspecify.annotations.Nullable;
  */
 final class SharedFiles {
   /** A block to convert. */
-  record Work(Stretch.Part part, Block block, Function<Targets, RowParser> parsers) {}
+  record Work(
+      Stretch.Part part,
+      Block block,
+      Function<Targets, RowParser> parsers,
+      @Nullable FileRecorder recorder) {}
 
   private final TextTable table;
+  private final FileSpan span;
   private final FileOpener opener;
   private final RejectLedger ledger;
   private final SortedMap<Integer, SharedFile> unfinished = new TreeMap<>();
   private int nextFile;
   private int readers;
 
-  SharedFiles(TextTable table, FileOpener opener, RejectLedger ledger) {
+  SharedFiles(TextTable table, FileSpan span, FileOpener opener, RejectLedger ledger) {
+    this.span = span;
+    nextFile = span.first();
     this.table = table;
     this.opener = opener;
     this.ledger = ledger;
@@ -60,7 +67,7 @@ final class SharedFiles {
     if (unfinished.containsKey(ownFile)) {
       return unfinished.get(ownFile);
     }
-    if (nextFile < table.files().size()) {
+    if (nextFile < span.end()) {
       return unfinished.computeIfAbsent(nextFile++, SharedFile::new);
     }
     return unfinished.isEmpty() ? null : unfinished.get(unfinished.firstKey());
@@ -73,6 +80,7 @@ final class SharedFiles {
   private final class SharedFile {
     private final int index;
     private final TextFile file;
+    private final @Nullable FileRecorder recorder;
     private FileOpener.@Nullable OpenFile open;
     private @Nullable RuntimeException failure;
     private long blocks;
@@ -81,6 +89,7 @@ final class SharedFiles {
     SharedFile(int index) {
       this.index = index;
       this.file = table.files().get(index);
+      this.recorder = span.recorders().apply(index).orElse(null);
     }
 
     /** Once it has failed it fails for every reader, so that none vouches for the file's end. */
@@ -102,7 +111,11 @@ final class SharedFiles {
         open = open();
       }
       Work work =
-          new Work(new Stretch.Part(index, blocks++), open.blocks().cut(spare), open.parsers());
+          new Work(
+              new Stretch.Part(index, blocks++),
+              open.blocks().cut(spare),
+              open.parsers(),
+              recorder);
       if (work.block().ending() == Block.Ending.FILE) {
         close();
       }
@@ -112,11 +125,17 @@ final class SharedFiles {
     private FileOpener.OpenFile open() throws IOException {
       InputStream text = TextInput.open(file, table.format());
       try {
-        return opener.open(
-            file, text, (doubt, line, remark) -> ledger.addDoubt(index, line, doubt, remark));
+        return opener.open(file, text, this::raise);
       } catch (IOException | RuntimeException e) {
         text.close();
         throw e;
+      }
+    }
+
+    private void raise(Doubt doubt, long line, String remark) {
+      ledger.addDoubt(index, line, doubt, remark);
+      if (recorder != null) {
+        recorder.raise(doubt, line, remark);
       }
     }
 

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param unseenColumns as {@link RowParser#unseenColumns} gives them
  * @param endsFile whether its block is the file's last
  */
-record Stretch(
+public record Stretch(
     Part part,
     int firstRow,
     int rows,
@@ -23,7 +23,7 @@ record Stretch(
     boolean endsBlock,
     boolean endsFile) {
   /** A block of a table, by the numbers of its file and of itself in the file. */
-  record Part(int file, long block) implements Comparable<Part> {
+  public record Part(int file, long block) implements Comparable<Part> {
     @Override
     public int compareTo(Part other) {
       return file != other.file

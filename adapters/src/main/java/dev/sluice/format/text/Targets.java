@@ -2,6 +2,7 @@ package dev.sluice.format.text;
 
 import dev.sluice.scan.ColumnVector;
 import dev.sluice.type.DataType;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -11,16 +12,33 @@ import java.util.stream.IntStream;
 /** Where one thread puts the values of a table's columns. */
 public final class Targets {
   private final Map<Integer, List<Integer>> places;
+  private final int selected;
+  private final BitSet overlong = new BitSet();
   private final Map<DataType, ColumnVector> scratch = new HashMap<>();
 
-  Targets(List<Integer> selected) {
+  /**
+   * Targets for a batch of these columns of the table.
+   *
+   * @param selected how many of them the query reads; the rest are only recorded
+   */
+  Targets(List<Integer> columns, int selected) {
+    this.selected = selected;
     places =
-        IntStream.range(0, selected.size()).boxed().collect(Collectors.groupingBy(selected::get));
+        IntStream.range(0, columns.size()).boxed().collect(Collectors.groupingBy(columns::get));
   }
 
   /** The batch's columns that hold a column of the table. */
   List<Integer> of(int column) {
     return places.getOrDefault(column, List.of());
+  }
+
+  boolean isSelected(int target) {
+    return target < selected;
+  }
+
+  /** The table's columns that are only recorded, and had text that did not fit. */
+  BitSet overlong() {
+    return overlong;
   }
 
   /** For values that are only checked. */

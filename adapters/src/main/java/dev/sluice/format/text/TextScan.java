@@ -2,6 +2,7 @@ package dev.sluice.format.text;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Suppliers;
 import com.google.common.primitives.Ints;
 import dev.sluice.scan.RejectedRow;
 import dev.sluice.scan.RowBatch;
@@ -13,6 +14,7 @@ import dev.sluice.type.DataType;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A scan of text or JSON files, whose readers convert a block at a time. */
@@ -20,11 +22,14 @@ public final class TextScan implements Scan {
   private static final int BYTES_WORTH_A_THREAD = 1 << 20;
 
   private final TextTable table;
+  private final FileSpan span;
   private final FileOpener opener;
   private final RejectLedger ledger;
   private final ScanContext context;
 
-  public TextScan(TextTable table, FileOpener opener, RejectLedger ledger, ScanContext context) {
+  public TextScan(
+      TextTable table, FileSpan span, FileOpener opener, RejectLedger ledger, ScanContext context) {
+    this.span = span;
     this.table = table;
     this.opener = opener;
     this.ledger = ledger;
@@ -38,34 +43,37 @@ public final class TextScan implements Scan {
 
   @Override
   public long estimatedRows() {
-    return table.estimatedRows();
+    return table.within(span).estimatedRows();
   }
 
   @Override
   public int parallelism() {
+    TextTable own = table.within(span);
     return Ints.saturatedCast(
-        Math.max(1, table.files().size() + table.estimatedBytes() / BYTES_WORTH_A_THREAD));
+        Math.max(1, own.files().size() + own.estimatedBytes() / BYTES_WORTH_A_THREAD));
   }
 
   @Override
   public Pass start(List<Integer> columns) {
-    SharedFiles files = new SharedFiles(table, opener, ledger);
+    SharedFiles files = new SharedFiles(table, span, opener, ledger);
     List<Integer> selected = List.copyOf(columns);
-    return () -> new BlockReader(files, new Targets(selected));
+    return () -> new BlockReader(files, selected);
   }
 
   private final class BlockReader implements RowReader {
     private final SharedFiles files;
     private final Targets targets;
+    private final Supplier<WideBatch> wide;
     private SharedFiles.@Nullable Work work;
     private @Nullable RowParser parser;
     private int rowsRead;
     private boolean hasRow;
     private boolean closed;
 
-    BlockReader(SharedFiles files, Targets targets) {
+    BlockReader(SharedFiles files, List<Integer> selected) {
       this.files = files;
-      this.targets = targets;
+      targets = new Targets(selected, selected.size());
+      wide = Suppliers.memoize(() -> new WideBatch(table.columns(), selected));
       files.join();
     }
 
@@ -88,7 +96,7 @@ public final class TextScan implements Scan {
         return false;
       }
       if (parser == null || previous == null || previous.part().file() != work.part().file()) {
-        parser = work.parsers().apply(targets);
+        parser = work.parsers().apply(work.recorder() == null ? targets : wide.get().targets());
       }
       parser.start(work.block(), work.part().block() == 0);
       rowsRead = 0;
@@ -98,13 +106,15 @@ public final class TextScan implements Scan {
 
     /** Tries as many rows as the batch has room for. A block's size bounds their text. */
     private void convert(SharedFiles.Work block, RowParser rows, RowBatch batch) {
+      FileRecorder recorder = block.recorder();
+      RowBatch target = recorder == null ? batch : wide.get().around(batch);
       BitSet rejected = new BitSet();
       List<RejectedRow> rejects = new ArrayList<>();
       String firstRejection = null;
       int room = RowBatch.CAPACITY - batch.size();
       int tried = 0;
       for (; hasRow && tried < room; tried++) {
-        Fault fault = rows.add(batch);
+        Fault fault = rows.add(target);
         if (fault != null) {
           rejected.set(tried);
           rejects.add(describe(fault, rows, block.part().file()));
@@ -113,7 +123,7 @@ public final class TextScan implements Scan {
         hasRow = rows.next();
       }
       boolean endsFile = block.block().ending() == Block.Ending.FILE;
-      ledger.add(
+      Stretch stretch =
           new Stretch(
               block.part(),
               rowsRead,
@@ -122,8 +132,12 @@ public final class TextScan implements Scan {
               firstRejection,
               rows.unseenColumns(),
               !hasRow,
-              endsFile),
-          rejects);
+              endsFile);
+      ledger.add(stretch, rejects);
+      if (recorder != null) {
+        recorder.add(stretch, rejects, wide.get().rowsFrom(batch.size(), target));
+        batch.addRows(target.size() - batch.size());
+      }
       rowsRead += tried;
     }
 

@@ -32,7 +32,14 @@ public record TextTable(
         files.size(), estimatedBytes() / TYPICAL_FIELD_BYTES / Math.max(1, columns.size()));
   }
 
-  long estimatedBytes() {
+  /** With only the files of a span. */
+  TextTable within(FileSpan span) {
+    return new TextTable(
+        name, columns, origins, format, strict, files.subList(span.first(), span.end()));
+  }
+
+  /** Of text, once it is decompressed. */
+  public long estimatedBytes() {
     return files.stream()
         .mapToLong(
             file ->

@@ -75,7 +75,8 @@ final class TextFixture {
             hadoop,
             files);
     ledger = new RejectLedger(table, policy, true, context);
-    return new TextScan(table, new DelimitedFiles(table, context), ledger, context);
+    return new TextScan(
+        table, FileSpan.all(table), new DelimitedFiles(table, context), ledger, context);
   }
 
   List<String> rows(String... contents) {

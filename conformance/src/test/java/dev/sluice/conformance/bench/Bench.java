@@ -14,6 +14,7 @@ import picocli.CommandLine.ScopeType;
       FetchBenchmark.class,
       FederationBenchmark.class,
       ExportBenchmark.class,
+      CopiesBenchmark.class,
       LakeBenchmark.class
     })
 public final class Bench {

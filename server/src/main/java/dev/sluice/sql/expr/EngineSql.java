@@ -3,6 +3,7 @@ package dev.sluice.sql.expr;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.error.ErrorCode;
+import dev.sluice.scan.ColumnVector;
 import dev.sluice.type.DataType;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -16,10 +17,10 @@ import org.jspecify.annotations.Nullable;
 /** The engine's spelling of types, values and failures. Local tables are stored in these types. */
 public final class EngineSql {
   /** A datetimeoffset is one integer: UTC microseconds from 1970, then 11 bits for the offset. */
-  public static final int OFFSET_BITS = 11;
+  public static final int OFFSET_BITS = ColumnVector.OFFSET_BITS;
 
   /** Added to the offset's minutes, so that those bits are never negative. */
-  public static final int OFFSET_BIAS = 1 << (OFFSET_BITS - 1);
+  public static final int OFFSET_BIAS = ColumnVector.OFFSET_BIAS;
 
   private EngineSql() {}
 
