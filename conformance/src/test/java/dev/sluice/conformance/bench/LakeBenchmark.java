@@ -221,6 +221,8 @@ final class LakeBenchmark implements Callable<Integer> {
           create.formatted("warm", "(n int)", source),
           "SELECT SUM(n) FROM warm");
       ProcessHandle process = server.handle();
+      // Linux then counts the peak from the present size, not from what starting up reached.
+      Files.writeString(Path.of("/proc", Long.toString(process.pid()), "clear_refs"), "5");
       long peak = peakKilobytes(process);
       Duration cpu = process.info().totalCpuDuration().orElseThrow();
       long start = System.nanoTime();

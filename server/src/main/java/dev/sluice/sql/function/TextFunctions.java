@@ -24,6 +24,9 @@ import org.apache.calcite.rex.RexNode;
 
 /** Functions on text. Positions and lengths count characters, from 1. */
 final class TextFunctions {
+  private static final ScalarOperator BINARY_LEN =
+      ScalarOperator.of("BINARY_LEN", "length(regexp_replace(hex($0), '(20)+$', '')) // 2");
+
   private static final ScalarOperator LEN =
       ScalarOperator.of("LEN", "length(rtrim($0, ' '))")
           .sentAs("char_length(rtrim($0, ' '))", POSTGRESQL)
@@ -33,11 +36,7 @@ final class TextFunctions {
 
   static List<Builtin> all() {
     return List.of(
-        define(
-            "LEN(text)",
-            "Characters, without trailing blanks.",
-            arguments ->
-                counted(Rex.call(LEN, DataType.INT, arguments.text(0)), arguments.text(0))),
+        define("LEN(text)", "Characters, without trailing blanks.", TextFunctions::length),
         sameLength("UPPER", "In upper case.", "upper($0)"),
         sameLength("LOWER", "In lower case.", "lower($0)"),
         sameLength("REVERSE", "Back to front.", "reverse($0)"),
@@ -98,6 +97,12 @@ final class TextFunctions {
   }
 
   /** A length or position is a bigint in text of a max type. */
+  private static RexNode length(Arguments arguments) {
+    boolean binary = Rex.kind(arguments.get(0)).isBinary();
+    RexNode value = binary ? arguments.get(0) : arguments.text(0);
+    return counted(Rex.call(binary ? BINARY_LEN : LEN, DataType.INT, value), value);
+  }
+
   private static RexNode counted(RexNode count, RexNode text) {
     return Rex.type(text).precision() == DataType.MAX
         ? Conversions.implicit(count, DataType.BIGINT)
