@@ -8,6 +8,7 @@ import java.io.BufferedInputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.nio.ByteBuffer;
@@ -25,7 +26,11 @@ final class HttpLink {
 
   private final ServerAddress address;
   private final String head;
+
+  /** Below any TLS, since closing that can block behind a write. */
   private volatile @Nullable Socket socket;
+
+  private OutputStream output = OutputStream.nullOutputStream();
   private InputStream input = InputStream.nullInputStream();
   private int headerBytes;
 
@@ -45,10 +50,10 @@ final class HttpLink {
     byte[] header = (head + body.size() + "\r\n\r\n").getBytes(US_ASCII);
     ByteBuffer message =
         new WireOutput().writeRaw(header, 0, header.length).append(body).toBuffer();
-    Socket open = socket;
-    (open == null ? connect(timeoutMillis) : open)
-        .getOutputStream()
-        .write(message.array(), message.arrayOffset(), message.limit());
+    if (socket == null) {
+      connect(timeoutMillis);
+    }
+    output.write(message.array(), message.arrayOffset(), message.limit());
   }
 
   byte[] receive(int timeoutMillis) throws IOException {
@@ -92,13 +97,15 @@ final class HttpLink {
     }
   }
 
-  private Socket connect(int timeoutMillis) throws IOException {
+  private void connect(int timeoutMillis) throws IOException {
     Socket fresh = new Socket();
     socket = fresh;
     fresh.setTcpNoDelay(true);
     fresh.connect(new InetSocketAddress(address.host, address.port), timeoutMillis);
-    input = new BufferedInputStream(fresh.getInputStream());
-    return fresh;
+    fresh.setSoTimeout(timeoutMillis);
+    Socket channel = address.encryption.over(fresh, address.host);
+    input = new BufferedInputStream(channel.getInputStream());
+    output = channel.getOutputStream();
   }
 
   private String readLine() throws IOException {

@@ -36,12 +36,19 @@ public final class JdbcConnection extends SelfWrapper implements Connection {
     this.session = session;
   }
 
-  static JdbcConnection open(
-      String url, @Nullable String user, @Nullable String password, int timeoutSeconds)
+  static JdbcConnection open(String url, Properties properties, int timeoutSeconds)
       throws SQLException {
-    ServerAddress address = ServerAddress.parse(url);
-    if (user == null || password == null) {
-      throw Errors.of("A login is required: set the properties user and password.", "28000");
+    ServerAddress address = ServerAddress.parse(url, properties);
+    String user = ConnectionProperty.USER.in(properties);
+    String password = ConnectionProperty.PASSWORD.in(properties);
+    String token = ConnectionProperty.ACCESS_TOKEN.in(properties);
+    if (token != null && user == null && password == null) {
+      return new JdbcConnection(url, RemoteSession.open(address, "", token, timeoutSeconds));
+    }
+    if (token != null || user == null || password == null) {
+      throw Errors.of(
+          "A login is required: set the properties user and password, or else accessToken alone.",
+          "28000");
     }
     return new JdbcConnection(url, RemoteSession.open(address, user, password, timeoutSeconds));
   }

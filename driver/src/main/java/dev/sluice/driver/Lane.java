@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.net.ConnectException;
 import java.net.UnknownHostException;
 import java.util.concurrent.TimeUnit;
+import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
 /** Carries one numbered request at a time, and resends it until its reply arrives. */
@@ -36,9 +37,11 @@ final class Lane {
     transmit(timeoutMillis);
   }
 
-  /** Whether the last send found nobody to connect to. */
+  /** Whether the last send found nobody to connect to, or nobody to trust. */
   boolean isRefused() {
-    return sendFailure instanceof ConnectException || sendFailure instanceof UnknownHostException;
+    return sendFailure instanceof ConnectException
+        || sendFailure instanceof UnknownHostException
+        || sendFailure instanceof SSLException;
   }
 
   /** Waits for the reply. The time covers all attempts. */
@@ -81,6 +84,7 @@ final class Lane {
       link.send(message, timeoutMillis);
     } catch (IOException e) {
       sendFailure = e;
+      link.disconnect();
     }
     if (closed) {
       link.disconnect();

@@ -251,7 +251,10 @@ final class RemoteSession {
                 + address
                 + ": "
                 + why
-                + ". Check the address, and that the gateway is running.",
+                + ". Check the address, and that the gateway is running. "
+                + (address.encryption.isOn()
+                    ? "Its TLS certificate must name this host, and come from an authority that the JVM or the property trustedCertificates lists."
+                    : "If it uses TLS, set the property encrypt to true."),
             "08001",
             cause);
       }

@@ -4,11 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.net.URLDecoder;
 import java.sql.SQLException;
+import java.util.Properties;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** What a JDBC URL names. Errors never repeat the URL, which may hold a misplaced password. */
+/**
+ * What a JDBC URL names, and how it is reached. Errors never repeat the URL, which may hold a
+ * misplaced password.
+ */
 final class ServerAddress {
   static final String PREFIX = "jdbc:sluice:";
 
@@ -22,14 +26,16 @@ final class ServerAddress {
   final String host;
   final int port;
   final @Nullable String database;
+  final Encryption encryption;
 
-  private ServerAddress(String host, int port, @Nullable String database) {
+  private ServerAddress(String host, int port, @Nullable String database, Encryption encryption) {
+    this.encryption = encryption;
     this.host = host;
     this.port = port;
     this.database = database;
   }
 
-  static ServerAddress parse(String url) throws SQLException {
+  static ServerAddress parse(String url, Properties properties) throws SQLException {
     Matcher parts = FORM.matcher(url);
     if (!parts.matches()) {
       throw malformed();
@@ -44,7 +50,15 @@ final class ServerAddress {
           path == null || path.isEmpty()
               ? null
               : URLDecoder.decode(path.replace("+", "%2B"), UTF_8);
-      return new ServerAddress(parts.group(1), port, database);
+      String host = parts.group(1);
+      return new ServerAddress(
+          host,
+          port,
+          database,
+          Encryption.of(
+              host,
+              ConnectionProperty.ENCRYPT.in(properties),
+              ConnectionProperty.TRUSTED_CERTIFICATES.in(properties)));
     } catch (IllegalArgumentException e) {
       throw malformed();
     }
@@ -52,7 +66,7 @@ final class ServerAddress {
 
   private static SQLException malformed() {
     return Errors.of(
-        "The URL must be jdbc:sluice://host[:port][/database]. It takes no options: pass user and password as properties.",
+        "The URL must be jdbc:sluice://host[:port][/database]. It takes no options: pass user, password and the others as properties.",
         "08001");
   }
 

@@ -4,6 +4,7 @@ import java.io.PrintWriter;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
+import java.util.Properties;
 import java.util.logging.Logger;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +14,7 @@ public final class SluiceDataSource extends SelfWrapper implements DataSource {
   private @Nullable String url;
   private @Nullable String user;
   private @Nullable String password;
+  private final Properties others = new Properties();
   private int loginTimeout;
   private @Nullable PrintWriter logWriter;
 
@@ -36,6 +38,18 @@ public final class SluiceDataSource extends SelfWrapper implements DataSource {
     this.password = password;
   }
 
+  public void setAccessToken(@Nullable String token) {
+    ConnectionProperty.ACCESS_TOKEN.set(others, token);
+  }
+
+  public void setEncrypt(boolean encrypt) {
+    ConnectionProperty.ENCRYPT.set(others, String.valueOf(encrypt));
+  }
+
+  public void setTrustedCertificates(@Nullable String file) {
+    ConnectionProperty.TRUSTED_CERTIFICATES.set(others, file);
+  }
+
   @Override
   public Connection getConnection() throws SQLException {
     return getConnection(user, password);
@@ -44,7 +58,10 @@ public final class SluiceDataSource extends SelfWrapper implements DataSource {
   @Override
   public Connection getConnection(@Nullable String asUser, @Nullable String withPassword)
       throws SQLException {
-    return JdbcConnection.open(Errors.required(url, "URL"), asUser, withPassword, loginTimeout);
+    Properties properties = new Properties(others);
+    ConnectionProperty.USER.set(properties, asUser);
+    ConnectionProperty.PASSWORD.set(properties, withPassword);
+    return JdbcConnection.open(Errors.required(url, "URL"), properties, loginTimeout);
   }
 
   @Override

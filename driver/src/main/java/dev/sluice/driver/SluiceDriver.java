@@ -9,9 +9,10 @@ import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.util.Properties;
 import java.util.logging.Logger;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Connects to {@code jdbc:sluice://host:port[/database]} with a user and a password. */
+/** Connects to {@code jdbc:sluice://host:port[/database]} with a password or a token. */
 public final class SluiceDriver implements Driver {
   static {
     try {
@@ -26,12 +27,8 @@ public final class SluiceDriver implements Driver {
     if (!acceptsURL(url)) {
       return null;
     }
-    Properties properties = info == null ? new Properties() : info;
     return JdbcConnection.open(
-        url,
-        properties.getProperty("user"),
-        properties.getProperty("password"),
-        DriverManager.getLoginTimeout());
+        url, info == null ? new Properties() : info, DriverManager.getLoginTimeout());
   }
 
   @Override
@@ -41,18 +38,9 @@ public final class SluiceDriver implements Driver {
 
   @Override
   public DriverPropertyInfo[] getPropertyInfo(String url, @Nullable Properties info) {
-    return new DriverPropertyInfo[] {
-      property("user", info == null ? null : info.getProperty("user"), "The login's name."),
-      property("password", null, "The login's password.")
-    };
-  }
-
-  private static DriverPropertyInfo property(
-      String name, @Nullable String value, String description) {
-    DriverPropertyInfo property = new DriverPropertyInfo(name, value);
-    property.required = true;
-    property.description = description;
-    return property;
+    return Stream.of(ConnectionProperty.values())
+        .map(property -> property.describe(info == null ? new Properties() : info))
+        .toArray(DriverPropertyInfo[]::new);
   }
 
   @Override

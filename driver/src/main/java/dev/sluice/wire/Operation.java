@@ -2,7 +2,10 @@ package dev.sluice.wire;
 
 /** What a request asks for. Each is described as its payload, then that of its reply. */
 public enum Operation {
-  /** User, password, optional database; the session token and the server's release. */
+  /**
+   * User, password, optional database; the session token and the server's release. An empty user
+   * means that the password is a bearer token.
+   */
   OPEN,
   /** Nothing; the reply of the lane's latest request. */
   POLL,

@@ -3,8 +3,6 @@ package dev.sluice.cli;
 import dev.sluice.gateway.Gateway;
 import dev.sluice.gateway.GatewaySettings;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.UnknownHostException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -34,7 +32,8 @@ final class ServeCommand implements Callable<Integer> {
   @Option(
       names = "--host",
       paramLabel = "HOST",
-      description = "The loopback address to listen on. Default: ${DEFAULT-VALUE}.")
+      description =
+          "The address to listen on. Beyond loopback, TLS is needed. Default: ${DEFAULT-VALUE}.")
   String host = GatewaySettings.DEFAULT_HOST;
 
   @Option(
@@ -55,6 +54,8 @@ final class ServeCommand implements Callable<Integer> {
       description = "Where BACKUP writes. Default: backups in the data folder.")
   @Nullable Path backupFolder;
 
+  @Mixin ProtectionOptions protection = new ProtectionOptions();
+
   @Mixin GatewayOptions options = new GatewayOptions();
 
   ServeCommand(Surroundings surroundings) {
@@ -63,11 +64,12 @@ final class ServeCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    checkAddress();
+    checkPort();
     GatewaySettings settings =
         options
             .settings(dataFolder)
             .withAddress(host, port)
+            .withProtection(protection.protection(surroundings))
             .withBackupFolder(backupFolder)
             .withAllowedDirectories(allowedDirectories.stream().map(this::folder).toList())
             .withAdminPassword(
@@ -91,28 +93,18 @@ final class ServeCommand implements Callable<Integer> {
     String password =
         Files.exists(passwordFile)
             ? "in " + passwordFile
-            : "that " + GatewayOptions.ADMIN_PASSWORD_VARIABLE + " held at the first start";
+            : "that " + GatewayOptions.ADMIN_PASSWORD_VARIABLE + " or ALTER LOGIN gave it";
     surroundings.out().write("Sluice is ready at " + gateway.jdbcUrl() + "\n");
     surroundings.out().write("Log in as admin, with the password " + password + "\n");
+    if (settings.protection().transport().tls() != null) {
+      surroundings.out().write("It uses TLS: on loopback, set the driver's encrypt=true\n");
+    }
     surroundings.out().flush();
   }
 
-  private void checkAddress() {
+  private void checkPort() {
     if (port < 0 || port > 65535) {
       throw misuse("--port must be from 0 to 65535.");
-    }
-    try {
-      if (!InetAddress.getByName(host).isLoopbackAddress()) {
-        throw misuse(
-            """
-            --host %s is not a loopback address. Sluice has no TLS yet, so passwords and rows \
-            would cross the network in the clear. Keep it on 127.0.0.1 and let other machines in \
-            through a tunnel, such as: ssh -L %d:127.0.0.1:%d THIS-MACHINE\
-            """
-                .formatted(host, port, port));
-      }
-    } catch (UnknownHostException e) {
-      throw misuse("--host " + host + " is not a known address.");
     }
   }
 

@@ -18,7 +18,9 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Properties;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -34,6 +36,7 @@ import picocli.CommandLine.Spec;
     sortOptions = false)
 final class SqlCommand implements Callable<Integer> {
   private static final String PASSWORD_VARIABLE = "SLUICE_PASSWORD";
+  private static final String TOKEN_VARIABLE = "SLUICE_ACCESS_TOKEN";
   private static final List<String> EMBEDDED_OPTIONS =
       List.of("--data", "--endpoint", "--cache-size", "--memory", "--plugins");
 
@@ -52,6 +55,19 @@ final class SqlCommand implements Callable<Integer> {
       paramLabel = "NAME",
       description = "Default: admin. The password is " + PASSWORD_VARIABLE + ", or asked for.")
   String user = "admin";
+
+  @Option(
+      names = "--encrypt",
+      arity = "1",
+      paramLabel = "true|false",
+      description = "With --url: whether to use TLS. Default: yes, except on loopback.")
+  @Nullable Boolean encrypt;
+
+  @Option(
+      names = "--trusted-certificates",
+      paramLabel = "FILE",
+      description = "With --url: use TLS, and trust the authorities in this PEM file.")
+  @Nullable Path trustedCertificates;
 
   @Option(names = "-e", paramLabel = "SQL", description = "Run this and exit.")
   @Nullable String sql;
@@ -82,7 +98,7 @@ final class SqlCommand implements Callable<Integer> {
           cleanup.add(
               url == null
                   ? connectEmbedded(cleanup)
-                  : DriverManager.getConnection(url, user, password(Optional.empty())));
+                  : DriverManager.getConnection(url, remoteProperties()));
       ScriptRunner runner = new ScriptRunner(connection, format, surroundings);
       cleanup.add(runner::cancel);
       if (sql == null
@@ -106,6 +122,9 @@ final class SqlCommand implements Callable<Integer> {
       throw misuse("-f " + file + " is not a file that can be read.");
     }
     if (url == null) {
+      if (encrypt != null || trustedCertificates != null) {
+        throw misuse("--encrypt and --trusted-certificates need --url.");
+      }
       return;
     }
     if (!url.startsWith("jdbc:sluice:")) {
@@ -116,6 +135,23 @@ final class SqlCommand implements Callable<Integer> {
         throw misuse(option + " sets up an embedded gateway, so it cannot go with --url.");
       }
     }
+  }
+
+  /** A token is used unless --user names a login. */
+  private Properties remoteProperties() {
+    Properties properties = new Properties();
+    surroundings
+        .variable(TOKEN_VARIABLE)
+        .filter(token -> !command.commandLine().getParseResult().hasMatchedOption("--user"))
+        .ifPresentOrElse(
+            token -> properties.setProperty("accessToken", token),
+            () -> {
+              properties.setProperty("user", user);
+              properties.setProperty("password", password(Optional.empty()));
+            });
+    properties.setProperty("encrypt", Objects.toString(encrypt, ""));
+    properties.setProperty("trustedCertificates", Objects.toString(trustedCertificates, ""));
+    return properties;
   }
 
   private Reader script() throws IOException {

@@ -10,8 +10,10 @@ import dev.sluice.security.Passwords;
 import dev.sluice.sql.ast.Definition;
 import dev.sluice.sql.ast.Option;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** CREATE, ALTER and DROP LOGIN. */
@@ -34,6 +36,10 @@ final class LoginDefinitions {
   private static final String CHECK_POLICY = "CHECK_POLICY";
   private static final String CHECK_EXPIRATION = "CHECK_EXPIRATION";
   private static final int LONGEST_PASSWORD = 128;
+
+  /** Tokens spell these in lower case, and SQL Server in upper. Other ids compare exactly. */
+  private static final Pattern GUID =
+      Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
 
   private final Passwords passwords;
 
@@ -149,7 +155,10 @@ final class LoginDefinitions {
 
   static Login.External external(Options options) {
     return new Login.External(
-        options.string(OBJECT_ID).orElse(null),
+        options
+            .string(OBJECT_ID)
+            .map(id -> GUID.matcher(id).matches() ? id.toLowerCase(Locale.ROOT) : id)
+            .orElse(null),
         options.choice(TYPE, List.of("E", "X")).filter("X"::equals).isPresent());
   }
 

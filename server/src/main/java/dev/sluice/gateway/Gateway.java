@@ -17,6 +17,7 @@ import dev.sluice.error.SluiceException;
 import dev.sluice.lake.Lake;
 import dev.sluice.lake.LakeSettings;
 import dev.sluice.protocol.HttpEndpoint;
+import dev.sluice.protocol.Transport;
 import dev.sluice.security.AdminLogin;
 import dev.sluice.security.Keyring;
 import dev.sluice.security.Logins;
@@ -45,8 +46,11 @@ public final class Gateway implements AutoCloseable {
 
   private Gateway(GatewaySettings settings) {
     host = settings.host();
+    Transport transport = settings.protection().transport();
+    transport.requireFitFor(host);
     try {
-      HttpEndpoint endpoint = HttpEndpoint.start(sessions(settings), host, settings.port());
+      HttpEndpoint endpoint =
+          HttpEndpoint.start(sessions(settings), host, settings.port(), transport);
       stops.push(endpoint::close);
       port = endpoint.port();
     } catch (RuntimeException e) {
@@ -105,8 +109,9 @@ public final class Gateway implements AutoCloseable {
     Transactions transactions = new Transactions(engine, clock, folder.spill());
     stops.push(transactions::close);
     Passwords passwords = new Passwords(settings.hashRounds(), clock);
-    new AdminLogin(folder.root(), transactions, passwords).setUp(settings.adminPassword(), false);
-    Logins logins = new Logins(passwords);
+    new AdminLogin(folder.root(), transactions, passwords)
+        .setUp(settings.adminPassword(), settings.protection().resetsAdmin());
+    Logins logins = new Logins(passwords, settings.protection().issuer(), clock);
 
     Lake lake =
         new Lake(

@@ -1,5 +1,7 @@
 package dev.sluice.gateway;
 
+import dev.sluice.protocol.Transport;
+import dev.sluice.security.TokenIssuer;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
@@ -24,7 +26,16 @@ public final class GatewaySettings {
    */
   public record EngineLimits(long memoryBytes, int threads) {}
 
+  /**
+   * How the port is protected, and who may log in besides those with a password.
+   *
+   * @param resetsAdmin whether admin gets a password as at the first start
+   */
+  public record Protection(
+      Transport transport, @Nullable TokenIssuer issuer, boolean resetsAdmin) {}
+
   private final Path dataFolder;
+  private Protection protection = new Protection(Transport.PLAIN, null, false);
   private String host = DEFAULT_HOST;
   private int port = DEFAULT_PORT;
   private List<Path> allowedDirectories = List.of();
@@ -67,7 +78,7 @@ public final class GatewaySettings {
     return endpoints;
   }
 
-  /** Used at the first start only; null to generate one. */
+  /** Used at the first start, or to reset it; null to generate one. */
   public @Nullable String adminPassword() {
     return adminPassword;
   }
@@ -88,6 +99,14 @@ public final class GatewaySettings {
   /** Of PBKDF2, for new passwords. Each stored hash records its own count. */
   public int hashRounds() {
     return hashRounds;
+  }
+
+  public Protection protection() {
+    return protection;
+  }
+
+  public GatewaySettings withProtection(Protection newProtection) {
+    return with(copy -> copy.protection = newProtection);
   }
 
   public GatewaySettings withAddress(String newHost, int newPort) {
@@ -138,6 +157,7 @@ public final class GatewaySettings {
 
   private GatewaySettings with(Consumer<GatewaySettings> change) {
     GatewaySettings copy = new GatewaySettings(dataFolder);
+    copy.protection = protection;
     copy.host = host;
     copy.port = port;
     copy.allowedDirectories = allowedDirectories;

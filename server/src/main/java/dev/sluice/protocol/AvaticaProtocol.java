@@ -64,10 +64,11 @@ final class AvaticaProtocol implements AutoCloseable {
   }
 
   /** Goes by the body, since Avatica's Java client labels both forms as octet streams. */
-  CompletableFuture<HttpReply> serve(byte[] body) {
+  CompletableFuture<HttpReply> serve(byte[] body, String client) {
     boolean isProtobuf = body.length > 0 && body[0] == PROTOBUF_START;
     return CompletableFuture.supplyAsync(
-        () -> isProtobuf ? serveProtobuf(body) : serveJson(body), workers);
+        () -> service.forClient(client, () -> isProtobuf ? serveProtobuf(body) : serveJson(body)),
+        workers);
   }
 
   private HttpReply serveProtobuf(byte[] body) {

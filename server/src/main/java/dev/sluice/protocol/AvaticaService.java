@@ -1,7 +1,9 @@
 package dev.sluice.protocol;
 
+import com.google.common.base.Strings;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
+import dev.sluice.security.Claim;
 import dev.sluice.session.Session;
 import dev.sluice.session.SessionFactory;
 import dev.sluice.sql.function.Builtin;
@@ -40,6 +42,10 @@ final class AvaticaService implements Service, AutoCloseable {
   private final InstantSource clock;
   private final Map<String, AvaticaSession> sessions = new ConcurrentHashMap<>();
 
+  /** Avatica's handlers pass on nothing but the decoded request. */
+  @SuppressWarnings("ThreadLocalUsage") // One for each gateway, and removed after each request.
+  private final ThreadLocal<String> client = new ThreadLocal<>();
+
   AvaticaService(SessionFactory factory, Executor workers, InstantSource clock) {
     this.factory = factory;
     this.workers = workers;
@@ -56,17 +62,33 @@ final class AvaticaService implements Service, AutoCloseable {
                 ErrorCode.BAD_REQUEST, "The connection id must be unguessable. Use a random UUID.");
           }
           Map<String, String> info = Objects.requireNonNullElse(request.info, Map.of());
-          Session session =
-              factory.open(
-                  Objects.requireNonNullElse(info.get("user"), ""),
-                  Objects.requireNonNullElse(info.get("password"), ""),
-                  null);
+          Session session = factory.open(claim(info), null);
           if (sessions.putIfAbsent(id, new AvaticaSession(id, session, workers, clock)) != null) {
             session.close();
             throw new SluiceException(ErrorCode.BAD_REQUEST, "The connection id is in use.");
           }
           return new OpenConnectionResponse(null);
         });
+  }
+
+  /** Handles a request that came from this client. */
+  <T> T forClient(String from, Supplier<T> handling) {
+    client.set(from);
+    try {
+      return handling.get();
+    } finally {
+      client.remove();
+    }
+  }
+
+  private Claim claim(Map<String, String> info) {
+    String token = info.get("accessToken");
+    return token != null
+        ? new Claim(client.get(), "", token)
+        : new Claim(
+            client.get(),
+            Strings.nullToEmpty(info.get("user")),
+            Strings.nullToEmpty(info.get("password")));
   }
 
   @Override
@@ -266,7 +288,8 @@ final class AvaticaService implements Service, AutoCloseable {
   void reapIdle() {
     sessions.forEach(
         (id, session) -> {
-          if (session.activity().isIdleFor(Activity.SESSION_IDLE_LIMIT)) {
+          if (session.session().lapse().isPresent()
+              || session.activity().isIdleFor(Activity.SESSION_IDLE_LIMIT)) {
             sessions.remove(id);
             Failures.logged(session);
           } else {
@@ -298,6 +321,12 @@ final class AvaticaService implements Service, AutoCloseable {
     AvaticaSession session = connectionId == null ? null : sessions.get(connectionId);
     if (session == null) {
       throw new Refusal(Failure.UNKNOWN_SESSION);
+    }
+    Optional<SluiceException> lapse = session.session().lapse();
+    if (lapse.isPresent()) {
+      sessions.remove(connectionId, session);
+      Failures.logged(session);
+      throw new Refusal(Failures.of(lapse.get()));
     }
     return reporting(() -> session.activity().during(() -> work.apply(session)));
   }

@@ -2,6 +2,7 @@ package dev.sluice.protocol;
 
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
+import dev.sluice.security.Claim;
 import dev.sluice.session.Execution;
 import dev.sluice.session.SessionFactory;
 import dev.sluice.wire.Failure;
@@ -15,6 +16,7 @@ import java.security.SecureRandom;
 import java.time.InstantSource;
 import java.util.Base64;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
@@ -39,10 +41,10 @@ final class DriverProtocol implements AutoCloseable {
     this.clock = clock;
   }
 
-  CompletableFuture<HttpReply> serve(byte[] body) {
+  CompletableFuture<HttpReply> serve(byte[] body, String client) {
     CompletableFuture<WireOutput> reply;
     try {
-      reply = dispatch(new WireInput(body));
+      reply = dispatch(new WireInput(body), client);
     } catch (SluiceException e) {
       reply = refuse(Failures.of(e));
     } catch (RuntimeException e) {
@@ -53,7 +55,7 @@ final class DriverProtocol implements AutoCloseable {
   }
 
   /** Only decodes: whatever touches a session runs on a worker. */
-  private CompletableFuture<WireOutput> dispatch(WireInput in) {
+  private CompletableFuture<WireOutput> dispatch(WireInput in, String client) {
     int version = in.readByte();
     if (version != Protocol.VERSION) {
       return refuse(
@@ -68,10 +70,9 @@ final class DriverProtocol implements AutoCloseable {
     int lane = in.readInt();
     long sequence = in.readLong();
     if (operation == Operation.OPEN) {
-      String user = in.readString();
-      String password = in.readString();
+      Claim claim = new Claim(client, in.readString(), in.readString());
       String database = in.readOptionalString();
-      return onWorker(() -> open(user, password, database));
+      return onWorker(() -> open(claim, database));
     }
     DriverSession session = sessions.get(token);
     if (session == null) {
@@ -81,6 +82,15 @@ final class DriverProtocol implements AutoCloseable {
       sessions.remove(token);
       return onWorker(session::closeAndReply);
     }
+    Optional<SluiceException> lapse = session.lapse();
+    if (lapse.isPresent()) {
+      sessions.remove(token);
+      return onWorker(
+          () -> {
+            Failures.logged(session);
+            throw lapse.get();
+          });
+    }
     Lanes.Call call =
         operation == Operation.POLL
             ? session.lanes().find(lane, sequence)
@@ -88,8 +98,8 @@ final class DriverProtocol implements AutoCloseable {
     return replyOrProgress(call);
   }
 
-  private WireOutput open(String user, String password, @Nullable String database) {
-    DriverSession session = new DriverSession(factory.open(user, password, database), clock);
+  private WireOutput open(Claim claim, @Nullable String database) {
+    DriverSession session = new DriverSession(factory.open(claim, database), clock);
     byte[] secret = new byte[TOKEN_BYTES];
     random.nextBytes(secret);
     String token = Base64.getEncoder().encodeToString(secret);

@@ -165,8 +165,12 @@ final class DriverSession implements AutoCloseable {
     Optional.ofNullable(executions.remove(id)).ifPresent(Failures::logged);
   }
 
+  Optional<SluiceException> lapse() {
+    return session.lapse();
+  }
+
   boolean isAbandoned() {
-    return activity.isIdleFor(Activity.SESSION_IDLE_LIMIT);
+    return lapse().isPresent() || activity.isIdleFor(Activity.SESSION_IDLE_LIMIT);
   }
 
   void reapIdleExecutions() {

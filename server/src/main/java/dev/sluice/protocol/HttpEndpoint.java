@@ -4,7 +4,6 @@ import com.google.common.base.Throwables;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
 import dev.sluice.session.SessionFactory;
-import java.net.InetAddress;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.concurrent.ExecutorService;
@@ -12,7 +11,6 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import org.eclipse.jetty.server.HttpConfiguration;
-import org.eclipse.jetty.server.HttpConnectionFactory;
 import org.eclipse.jetty.server.Server;
 import org.eclipse.jetty.server.ServerConnector;
 import org.eclipse.jetty.util.thread.QueuedThreadPool;
@@ -39,7 +37,7 @@ public final class HttpEndpoint implements AutoCloseable {
   private final Server server;
   private final ServerConnector connector;
 
-  private HttpEndpoint(SessionFactory sessions, InstantSource clock) {
+  private HttpEndpoint(SessionFactory sessions, Transport transport, InstantSource clock) {
     driver = new DriverProtocol(sessions, workers, clock);
     avatica = new AvaticaProtocol(sessions, workers, clock);
     QueuedThreadPool threads = new QueuedThreadPool();
@@ -47,10 +45,10 @@ public final class HttpEndpoint implements AutoCloseable {
     server = new Server(threads);
     HttpConfiguration http = new HttpConfiguration();
     http.setSendServerVersion(false);
-    connector = new ServerConnector(server, new HttpConnectionFactory(http));
+    connector = transport.connector(server, http);
     connector.setIdleTimeout(SOCKET_IDLE_LIMIT.toMillis());
     server.addConnector(connector);
-    server.setHandler(new Routes(driver, avatica));
+    server.setHandler(new Routes(transport, driver, avatica));
   }
 
   /**
@@ -58,12 +56,14 @@ public final class HttpEndpoint implements AutoCloseable {
    *
    * @param port 0 for any free one
    */
-  public static HttpEndpoint start(SessionFactory sessions, String host, int port) {
-    return start(sessions, host, port, InstantSource.system());
+  public static HttpEndpoint start(
+      SessionFactory sessions, String host, int port, Transport transport) {
+    return start(sessions, host, port, transport, InstantSource.system());
   }
 
-  static HttpEndpoint start(SessionFactory sessions, String host, int port, InstantSource clock) {
-    HttpEndpoint endpoint = new HttpEndpoint(sessions, clock);
+  static HttpEndpoint start(
+      SessionFactory sessions, String host, int port, Transport transport, InstantSource clock) {
+    HttpEndpoint endpoint = new HttpEndpoint(sessions, transport, clock);
     try {
       endpoint.listen(host, port);
     } catch (Exception e) {
@@ -79,9 +79,6 @@ public final class HttpEndpoint implements AutoCloseable {
 
   @SuppressWarnings("FutureReturnValueIgnored") // Reaping logs its own failures.
   private void listen(String host, int port) throws Exception {
-    if (!InetAddress.getByName(host).isLoopbackAddress()) {
-      LOG.warn("Listening on {} without TLS: passwords and rows cross the network in clear.", host);
-    }
     connector.setHost(host);
     connector.setPort(port);
     server.start();

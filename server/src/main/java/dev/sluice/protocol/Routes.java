@@ -14,10 +14,12 @@ import org.eclipse.jetty.util.Callback;
 
 /** Hands each HTTP request to its protocol. No thread of Jetty's waits for a statement. */
 final class Routes extends Handler.Abstract {
+  private final Transport transport;
   private final DriverProtocol driver;
   private final AvaticaProtocol avatica;
 
-  Routes(DriverProtocol driver, AvaticaProtocol avatica) {
+  Routes(Transport transport, DriverProtocol driver, AvaticaProtocol avatica) {
+    this.transport = transport;
     this.driver = driver;
     this.avatica = avatica;
   }
@@ -45,8 +47,9 @@ final class Routes extends Handler.Abstract {
   private CompletableFuture<HttpReply> route(Request request) throws IOException {
     return switch (request.getMethod() + " " + request.getHttpURI().getPath()) {
       case "GET /health", "HEAD /health" -> text(HttpStatus.OK_200, "ok");
-      case "POST " + Protocol.PATH -> post(request, driver::serve);
-      case "POST /" -> post(request, avatica::serve);
+      case "POST " + Protocol.PATH ->
+          post(request, body -> driver.serve(body, transport.clientOf(request)));
+      case "POST /" -> post(request, body -> avatica.serve(body, transport.clientOf(request)));
       default ->
           text(
               HttpStatus.NOT_FOUND_404,

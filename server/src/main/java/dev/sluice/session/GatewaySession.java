@@ -76,6 +76,11 @@ final class GatewaySession implements Session {
   }
 
   @Override
+  public Optional<SluiceException> lapse() {
+    return state.lapse();
+  }
+
+  @Override
   public void setDatabase(String name) {
     state.useDatabase(name, state.settings());
   }

@@ -22,12 +22,11 @@ public final class GatewaySessions implements SessionFactory {
   }
 
   @Override
-  public Session open(String user, String password, @Nullable String database) {
+  public Session open(Claim claim, @Nullable String database) {
     SessionState state =
         new SessionState(
             sessionIds.incrementAndGet(),
-            logins.authenticate(
-                new Claim("", user, password, null), services.transactions().catalog()),
+            logins.authenticate(claim, services.transactions().catalog()),
             services.transactions());
     state.useDatabase(
         database == null ? firstDatabase(state.caller()) : database, state.settings());

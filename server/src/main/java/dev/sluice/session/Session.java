@@ -1,5 +1,6 @@
 package dev.sluice.session;
 
+import dev.sluice.error.SluiceException;
 import java.util.List;
 import java.util.Optional;
 
@@ -23,6 +24,12 @@ public interface Session extends AutoCloseable {
   Description describe(String sql);
 
   State state();
+
+  /**
+   * Why the session's login no longer holds, if it does not. Quick. Whoever serves the session asks
+   * before each request, and closes it if there is a reason.
+   */
+  Optional<SluiceException> lapse();
 
   void setDatabase(String name);
 

@@ -1,5 +1,6 @@
 package dev.sluice.session;
 
+import dev.sluice.security.Claim;
 import org.jspecify.annotations.Nullable;
 
 /** Logs clients in. */
@@ -9,5 +10,5 @@ public interface SessionFactory {
    *
    * @param database null for the default
    */
-  Session open(String user, String password, @Nullable String database);
+  Session open(Claim claim, @Nullable String database);
 }

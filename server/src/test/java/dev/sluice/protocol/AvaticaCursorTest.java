@@ -3,6 +3,7 @@ package dev.sluice.protocol;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sluice.security.Claim;
 import dev.sluice.session.Execution;
 import dev.sluice.session.Request;
 import java.util.List;
@@ -14,7 +15,8 @@ class AvaticaCursorTest {
   private final FakeSessions sessions = new FakeSessions();
 
   private AvaticaCursor start(String sql) {
-    Execution execution = sessions.open("ann", "secret", null).execute(Request.of(sql));
+    Execution execution =
+        sessions.open(new Claim("here", "ann", "secret"), null).execute(Request.of(sql));
     return new AvaticaCursor(execution, work -> new Thread(work).start());
   }
 

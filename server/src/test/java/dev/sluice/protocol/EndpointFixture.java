@@ -23,7 +23,7 @@ abstract class EndpointFixture {
   final FakeSessions sessions = new FakeSessions();
   final ExecutorService background = Executors.newCachedThreadPool();
   private final AtomicReference<Instant> now = new AtomicReference<>(Instant.EPOCH);
-  HttpEndpoint endpoint = HttpEndpoint.start(sessions, "127.0.0.1", 0, now::get);
+  HttpEndpoint endpoint = HttpEndpoint.start(sessions, "127.0.0.1", 0, Transport.PLAIN, now::get);
 
   @AfterEach
   void stopEndpoint() {

@@ -5,6 +5,7 @@ import dev.sluice.error.SluiceException;
 import dev.sluice.error.Warning;
 import dev.sluice.scan.RowBatch;
 import dev.sluice.scan.RowReader;
+import dev.sluice.security.Claim;
 import dev.sluice.session.Description;
 import dev.sluice.session.Execution;
 import dev.sluice.session.Parameter;
@@ -77,12 +78,12 @@ final class FakeSessions implements SessionFactory {
   }
 
   @Override
-  public Session open(String user, String password, @Nullable String database) {
-    if (!password.equals("secret")) {
+  public Session open(Claim claim, @Nullable String database) {
+    if (!claim.secret().equals("secret")) {
       throw new SluiceException(ErrorCode.LOGIN_FAILED, "Login failed.");
     }
     openSessions.incrementAndGet();
-    return new FakeSession(user, database == null ? "sluice" : database);
+    return new FakeSession(claim.user(), database == null ? "sluice" : database);
   }
 
   private static List<ResultColumn> described(List<Column> columns) {
@@ -129,6 +130,11 @@ final class FakeSessions implements SessionFactory {
     @Override
     public State state() {
       return new State(user, database, schema, autoCommit, readOnly);
+    }
+
+    @Override
+    public Optional<SluiceException> lapse() {
+      return Optional.empty();
     }
 
     @Override

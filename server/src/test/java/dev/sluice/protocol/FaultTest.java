@@ -26,14 +26,15 @@ class FaultTest extends EndpointFixture {
     endpoint.close();
     assertThat(sessions.openSessions).hasValue(0);
     assertState("08001", () -> connect(port));
-    endpoint = HttpEndpoint.start(sessions, "127.0.0.1", port);
+    endpoint = HttpEndpoint.start(sessions, "127.0.0.1", port, Transport.PLAIN);
     assertState("08003", () -> readNumbers(rows));
     assertThat(pooled.isValid(0)).isFalse();
   }
 
   @Test
   void aPortInUseIsAClearError() {
-    assertThatThrownBy(() -> HttpEndpoint.start(sessions, "127.0.0.1", endpoint.port()))
+    assertThatThrownBy(
+            () -> HttpEndpoint.start(sessions, "127.0.0.1", endpoint.port(), Transport.PLAIN))
         .isInstanceOf(SluiceException.class)
         .hasMessageStartingWith("Cannot listen on 127.0.0.1:" + endpoint.port());
   }

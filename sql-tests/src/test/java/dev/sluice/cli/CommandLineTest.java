@@ -175,7 +175,8 @@ class CommandLineTest {
 
   @ParameterizedTest
   @CsvSource({
-    "serve --host 0.0.0.0, no TLS",
+    "serve --tls-key server.key, --tls-certificate",
+    "serve --oidc-audience sluice, --oidc-issuer",
     "serve --port 70000, --port must be",
     "serve --memory 4, is not a size",
     "serve --allow-dir no-such-folder, is not a folder",

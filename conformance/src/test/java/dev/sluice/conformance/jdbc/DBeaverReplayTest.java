@@ -28,7 +28,7 @@ class DBeaverReplayTest extends IsolatedDriverFixture {
   void connects() throws SQLException {
     assertThat(driver().getPropertyInfo(gateway.jdbcUrl(), new Properties()))
         .extracting(property -> property.name)
-        .containsExactly("user", "password");
+        .containsExactly("user", "password", "accessToken", "encrypt", "trustedCertificates");
     connection.setClientInfo("ApplicationName", "DBeaver");
     assertThat(connection.getAutoCommit()).isTrue();
     connection.setAutoCommit(true);
