@@ -10,9 +10,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * Where a table's rejected rows are written: REJECTED_ROW_LOCATION or ERRORFILE.
  *
+ * @param root of its data source
  * @param place the folder in which {@code _rejectedrows} is made
  */
-public record RejectFolder(StoreLocation place, @Nullable StoreCredential credential, Style style) {
+public record RejectFolder(
+    StoreLocation root, StoreLocation place, @Nullable StoreCredential credential, Style style) {
   /** Whose layout the files follow. */
   public enum Style {
     SERVERLESS,
@@ -23,7 +25,8 @@ public record RejectFolder(StoreLocation place, @Nullable StoreCredential creden
   /** The folder at a path that a user wrote under a root. */
   public static RejectFolder under(
       StoreLocation root, String path, @Nullable StoreCredential credential, Style style) {
-    return new RejectFolder(root.at(Keys.join(root.path(), relativeKey(path))), credential, style);
+    return new RejectFolder(
+        root, root.at(Keys.join(root.path(), relativeKey(path))), credential, style);
   }
 
   /** Fails unless the path names one folder under its root. */

@@ -41,11 +41,24 @@ public final class LocalStore implements WritableStore {
 
   private final List<Path> allowed;
   private final List<Path> forbidden;
+  private final Path root;
 
   /** Works only under {@code allowed}, and there never under {@code forbidden}. */
   public LocalStore(List<Path> allowed, List<Path> forbidden) {
     this.allowed = allowed.stream().map(LocalStore::realPath).toList();
     this.forbidden = forbidden.stream().map(LocalStore::realPath).toList();
+    this.root = Path.of("/");
+  }
+
+  private LocalStore(LocalStore whole, Path root) {
+    this.allowed = whole.allowed;
+    this.forbidden = whole.forbidden;
+    this.root = root;
+  }
+
+  /** The store of one data source: no link leads out of its folder, which may itself be a link. */
+  LocalStore within(String rootKey) {
+    return new LocalStore(this, realPathOf(rootKey));
   }
 
   @Override
@@ -166,15 +179,7 @@ public final class LocalStore implements WritableStore {
 
   /** The key's real path. A refusal does not tell whether anything is there. */
   public Path resolve(String key) {
-    Path path;
-    try {
-      path = realPath(Path.of("/", key));
-    } catch (InvalidPathException e) {
-      throw new SluiceException(
-          ErrorCode.SOURCE_UNAVAILABLE,
-          "The server's locale cannot spell %s. Start the server in a UTF-8 locale, such as LC_ALL=C.UTF-8."
-              .formatted(describe(key)));
-    }
+    Path path = realPathOf(key);
     if (allowed.stream().noneMatch(path::startsWith)) {
       throw denied(key, "outside the folders that the server may use. Allow it with --allow-dir");
     }
@@ -182,7 +187,22 @@ public final class LocalStore implements WritableStore {
       throw denied(
           key, "inside the server's own data, cache or spill folder. Keep tables elsewhere");
     }
+    if (!path.startsWith(root)) {
+      throw denied(
+          key, "outside its data source's folder. Give that place a data source of its own");
+    }
     return path;
+  }
+
+  private Path realPathOf(String key) {
+    try {
+      return realPath(Path.of("/", key));
+    } catch (InvalidPathException e) {
+      throw new SluiceException(
+          ErrorCode.SOURCE_UNAVAILABLE,
+          "The server's locale cannot spell %s. Start the server in a UTF-8 locale, such as LC_ALL=C.UTF-8."
+              .formatted(describe(key)));
+    }
   }
 
   /** Follows links as far as the path exists. */

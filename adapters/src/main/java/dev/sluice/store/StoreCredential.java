@@ -27,7 +27,7 @@ public sealed interface StoreCredential {
           "IDENTITY = 'User Identity' is not supported, since logins here are not Entra identities."
               + " Use a SHARED ACCESS SIGNATURE, an account key, a service principal or Managed Identity.");
     }
-    if (kind.equals("MANAGED IDENTITY") || kind.equals("MANAGED SERVICE IDENTITY")) {
+    if (isManaged(identity)) {
       require(text.isEmpty(), "A managed identity takes no SECRET. Leave it out.");
       return new ManagedIdentity();
     }
@@ -40,6 +40,12 @@ public sealed interface StoreCredential {
       case "S3 ACCESS KEY" -> S3Key.of(text);
       default -> new AccountKey(text);
     };
+  }
+
+  /** Whether the IDENTITY means the machine's own. */
+  static boolean isManaged(String identity) {
+    return List.of("MANAGED IDENTITY", "MANAGED SERVICE IDENTITY")
+        .contains(identity.strip().toUpperCase(Locale.ROOT));
   }
 
   private static void require(boolean valid, String problem) {

@@ -40,7 +40,7 @@ public final class Stores {
   public WritableStore open(
       StoreLocation location, @Nullable StoreCredential credential, ScanContext context) {
     if (location instanceof StoreLocation.Local) {
-      return local;
+      return local.within(location.path());
     }
     if (credential != null) {
       credential.requireFits(location);

@@ -2,11 +2,13 @@ package dev.sluice.accelerate;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
+import dev.sluice.access.Requirement;
 import dev.sluice.catalog.Catalog;
 import dev.sluice.catalog.Standing;
 import dev.sluice.sql.ast.Script;
 import dev.sluice.sql.ast.Statement;
 import dev.sluice.sql.parse.TSqlParser;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.IntFunction;
@@ -40,8 +42,13 @@ public final class PlanCache {
    * A plan, with the rest of what it was made from.
    *
    * @param values of the parameters and variables that it read, by index
+   * @param requirements to be checked before every run
    */
-  public record Entry(PlannedQuery query, Catalog catalog, Map<Integer, RexNode> values) {}
+  public record Entry(
+      PlannedQuery query,
+      Catalog catalog,
+      Map<Integer, RexNode> values,
+      List<Requirement> requirements) {}
 
   private final Cache<String, Script> scripts =
       CacheBuilder.newBuilder()

@@ -8,6 +8,7 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -150,6 +151,17 @@ public final class Catalog {
   /** The objects of a kind that belong to, or refer to, the one with this id. Oldest first. */
   public <T extends CatalogObject> List<T> dependents(Class<T> kind, int id) {
     return dependentIds(id).stream().flatMap(each -> find(kind, each).stream()).toList();
+  }
+
+  /** The object, then what holds it, and so on up to its database. */
+  public List<CatalogObject> lineage(CatalogObject object) {
+    return Stream.iterate(object, Objects::nonNull, each -> byId.get(each.header().parentId()))
+        .toList();
+  }
+
+  public int databaseIdOf(CatalogObject object) {
+    List<CatalogObject> lineage = lineage(object);
+    return lineage.get(lineage.size() - 1).id();
   }
 
   public Schema schemaOf(Relation relation) {

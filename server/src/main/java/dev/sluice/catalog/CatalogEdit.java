@@ -63,8 +63,10 @@ public final class CatalogEdit {
     touched = touched.plus(object.id());
   }
 
-  /** Drops an object that nothing belongs to or refers to. */
+  /** Drops an object that nothing belongs to or refers to, but for its grants and authorship. */
   public void remove(CatalogObject object) {
+    current.dependents(Grant.class, object.id()).forEach(this::remove);
+    current.dependents(Authorship.class, object.id()).forEach(this::remove);
     TreePSet<Integer> users = current.dependentIds(object.id());
     if (!users.isEmpty()) {
       CatalogObject user = current.get(CatalogObject.class, users.first());

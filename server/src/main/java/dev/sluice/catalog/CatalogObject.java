@@ -16,6 +16,8 @@ public sealed interface CatalogObject
         SecurityPolicy,
         Principal,
         Membership,
+        Grant,
+        Authorship,
         Statistics,
         Procedure {
 

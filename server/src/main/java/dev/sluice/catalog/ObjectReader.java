@@ -7,6 +7,7 @@ import com.google.common.base.CaseFormat;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
 import dev.sluice.sql.ast.IndexKind;
+import dev.sluice.sql.ast.Permission;
 import dev.sluice.type.Collation;
 import dev.sluice.type.Column;
 import dev.sluice.type.DataType;
@@ -92,6 +93,15 @@ final class ObjectReader {
           new User(
               header, optional("login", value -> value.json.intValue()), text("defaultSchema"));
       case ROLE -> new Role(header);
+      case GRANT ->
+          new Grant(
+              header,
+              integer("database"),
+              integer("grantee"),
+              Permission.valueOf(text("permission")),
+              optional("column", ObjectReader::text),
+              flag("denies"));
+      case AUTHORSHIP -> new Authorship(header, list("authors", ObjectReader::author));
       case MEMBERSHIP -> new Membership(header, integer("role"));
       case VIEW -> view(header);
       case FUNCTION ->
@@ -114,6 +124,14 @@ final class ObjectReader {
               json.required("rows").longValue(),
               json.required("distinctValues").longValue());
     };
+  }
+
+  private Caller author() {
+    return new Caller(
+        text("name"),
+        optional("login", value -> value.json.intValue()),
+        Set.copyOf(list("groups", value -> value.json.intValue())),
+        false);
   }
 
   private Login.PasswordHash passwordHash() {

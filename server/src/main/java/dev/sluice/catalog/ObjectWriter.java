@@ -47,6 +47,8 @@ final class ObjectWriter {
           case LOGIN -> login(json, (Login) object);
           case USER -> user(json, (User) object);
           case ROLE -> json;
+          case GRANT -> grant(json, (Grant) object);
+          case AUTHORSHIP -> authorship(json, (Authorship) object);
           case MEMBERSHIP -> json.put("role", ((Membership) object).roleId());
           case VIEW -> view(json, (View) object);
           case FUNCTION -> function(json, (InlineFunction) object);
@@ -59,6 +61,28 @@ final class ObjectWriter {
 
   private static ObjectNode database(ObjectNode json, Database database) {
     return options(json.put("collation", database.collation().name()), database.options());
+  }
+
+  private static ObjectNode grant(ObjectNode json, Grant grant) {
+    return json.put("database", grant.databaseId())
+        .put("grantee", grant.granteeId())
+        .put("permission", grant.permission().name())
+        .put("column", grant.column())
+        .put("denies", grant.denies());
+  }
+
+  private static ObjectNode authorship(ObjectNode json, Authorship authorship) {
+    ArrayNode authors = json.putArray("authors");
+    for (Caller author : authorship.authors()) {
+      ArrayNode groups =
+          authors
+              .addObject()
+              .put("name", author.name())
+              .put("login", author.loginId())
+              .putArray("groups");
+      author.groupIds().stream().sorted().forEach(groups::add);
+    }
+    return json;
   }
 
   private static ObjectNode schema(ObjectNode json, Schema schema) {

@@ -18,6 +18,8 @@ enum StoredKind {
   USER(User.class),
   ROLE(Role.class),
   MEMBERSHIP(Membership.class),
+  GRANT(Grant.class),
+  AUTHORSHIP(Authorship.class),
   VIEW(View.class),
   PROCEDURE(Procedure.class),
   FUNCTION(InlineFunction.class),

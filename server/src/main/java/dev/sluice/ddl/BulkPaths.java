@@ -6,6 +6,7 @@ import dev.sluice.database.DatabaseLocation;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
 import dev.sluice.security.OpenKeys;
+import dev.sluice.store.StoreCredential;
 import dev.sluice.store.StoreLocation;
 import dev.sluice.store.StoreUrl;
 import java.nio.file.InvalidPathException;
@@ -49,6 +50,11 @@ record BulkPaths(StoreLocation root, List<String> locations, StoreCredentials.Ch
                     new BulkPaths(
                         root, List.of(path), credentials.forSource(source, path, catalog, keys)))
             .toList());
+  }
+
+  /** With a credential that the statement itself holds. */
+  BulkPaths openedBy(StoreCredential own) {
+    return new BulkPaths(root, locations, new StoreCredentials.Choice(own, null));
   }
 
   static boolean isSigned(String path) {

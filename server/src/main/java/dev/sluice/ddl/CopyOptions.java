@@ -1,5 +1,6 @@
 package dev.sluice.ddl;
 
+import dev.sluice.access.Guard;
 import dev.sluice.catalog.Catalog;
 import dev.sluice.catalog.FileFormat;
 import dev.sluice.catalog.Scope;
@@ -66,15 +67,11 @@ public final class CopyOptions {
 
   /** The files to load, as yet without columns. */
   public NamedTable.Files files(
-      String name, StoreCredentials credentials, Catalog catalog, Scope scope) {
+      String name, StoreCredentials credentials, Catalog catalog, Scope scope, Guard guard) {
+    Reach reach = new Reach(guard, scope.databaseId());
+    reach.requireBulk();
     BulkPaths found = BulkPaths.of(urls, credentials, catalog);
-    BulkPaths paths =
-        inline(CREDENTIAL)
-            .map(
-                own ->
-                    new BulkPaths(
-                        found.root(), found.locations(), new StoreCredentials.Choice(own, null)))
-            .orElse(found);
+    BulkPaths paths = reach.byName(inline(CREDENTIAL).map(found::openedBy).orElse(found));
     FileEncoding encoding = encoding(catalog, scope);
     if (createsTable() && !(encoding instanceof FileEncoding.Parquet)) {
       throw options.error(
@@ -94,7 +91,7 @@ public final class CopyOptions {
             new RejectPolicy.Value(
                 options.wholeNumber(MAX_ERRORS, 0, Integer.MAX_VALUE).orElse(0)));
     return new NamedTable.Files(
-        table.withRejectFolder(rejectFolder(paths, credentials, catalog)),
+        table.withRejectFolder(rejectFolder(paths, credentials, catalog, reach)),
         null,
         paths.access().credentialId());
   }
@@ -145,7 +142,7 @@ public final class CopyOptions {
 
   /** The source's credential serves only the source's own container. */
   private @Nullable RejectFolder rejectFolder(
-      BulkPaths source, StoreCredentials credentials, Catalog catalog) {
+      BulkPaths source, StoreCredentials credentials, Catalog catalog, Reach reach) {
     String path = options.string(ERROR_FILE).orElse(null);
     if (path == null) {
       if (options.has(ERROR_CREDENTIAL)) {
@@ -164,12 +161,15 @@ public final class CopyOptions {
               inContainer
                   ? new BulkPaths(source.root(), List.of(path), source.access())
                   : BulkPaths.of(List.of(path), credentials, catalog);
-          StoreCredential credential =
-              inline(ERROR_CREDENTIAL)
-                  .or(() -> Optional.ofNullable(place.access().credential()))
-                  .orElse(place.root().equals(source.root()) ? source.access().credential() : null);
+          if (place.access().credential() == null && place.root().equals(source.root())) {
+            place = new BulkPaths(place.root(), place.locations(), source.access());
+          }
+          place = reach.byName(inline(ERROR_CREDENTIAL).map(place::openedBy).orElse(place));
           return RejectFolder.under(
-              place.root(), place.locations().get(0), credential, RejectFolder.Style.COPY);
+              place.root(),
+              place.locations().get(0),
+              place.access().credential(),
+              RejectFolder.Style.COPY);
         });
   }
 

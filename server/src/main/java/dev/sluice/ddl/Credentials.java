@@ -8,6 +8,7 @@ import dev.sluice.catalog.MasterKey;
 import dev.sluice.security.Keyring;
 import dev.sluice.sql.ast.Definition;
 import dev.sluice.sql.ast.Option;
+import dev.sluice.store.StoreCredential;
 import java.util.List;
 import java.util.Optional;
 
@@ -36,6 +37,9 @@ final class Credentials {
   private void define(Header header, List<Option> given, DefinitionContext context) {
     Options options = new Options("DATABASE SCOPED CREDENTIAL", given, List.of(IDENTITY, SECRET));
     String identity = options.string(IDENTITY).orElseThrow(options.missing(IDENTITY));
+    if (StoreCredential.isManaged(identity)) {
+      Reach.requireManagedIdentity(context.guard());
+    }
     Optional<String> secret = options.string(SECRET, LONGEST_SECRET);
     MasterKey key = MasterKeys.require(context);
     Optional<Ciphertext> encrypted =

@@ -12,6 +12,7 @@ import dev.sluice.error.SluiceException;
 import dev.sluice.security.Keyring;
 import dev.sluice.sql.ast.Definition;
 import dev.sluice.sql.ast.ObjectKind;
+import dev.sluice.sql.ast.Permission;
 import dev.sluice.store.StoreLocation;
 import java.util.List;
 import java.util.Map;
@@ -109,18 +110,21 @@ final class DataSources {
             .choice(PUSHDOWN, List.of("ON", "OFF"))
             .map("ON"::equals)
             .orElse(defaults.pushdown());
-    context
-        .edit()
-        .put(
-            new DataSource(
-                header,
-                location,
-                defaults.type(),
-                credentialId,
-                pushdown,
-                connectionOptions,
-                options.recorded(
-                    defaults.options(), List.of(RESOURCE_MANAGER, MaxStaleness.OPTION))));
+    DataSource source =
+        new DataSource(
+            header,
+            location,
+            defaults.type(),
+            credentialId,
+            pushdown,
+            connectionOptions,
+            options.recorded(defaults.options(), List.of(RESOURCE_MANAGER, MaxStaleness.OPTION)));
+    // Each of these decides which host is shown which secret.
+    if (options.has(LOCATION) || options.has(CONNECTION_OPTIONS) || options.has(CREDENTIAL)) {
+      context.guard().require(Permission.CONTROL, names.database());
+      Reach.requireCredential(source, context);
+    }
+    context.edit().put(source);
   }
 
   private void checkDatabase(

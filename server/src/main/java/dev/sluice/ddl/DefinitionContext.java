@@ -1,8 +1,8 @@
 package dev.sluice.ddl;
 
+import dev.sluice.access.Guard;
 import dev.sluice.catalog.CatalogEdit;
 import dev.sluice.catalog.Scope;
-import dev.sluice.catalog.Standing;
 import dev.sluice.scan.ScanContext;
 import dev.sluice.security.OpenKeys;
 import dev.sluice.sql.bind.Binder;
@@ -16,9 +16,6 @@ public interface DefinitionContext {
 
   Scope scope();
 
-  /** Who runs the definition, in the current database. */
-  Standing standing();
-
   OpenKeys openKeys();
 
   ScanContext scanContext();
@@ -31,6 +28,12 @@ public interface DefinitionContext {
 
   /** For text that is to be stored, against the edit's current catalog. */
   Binder binder(Scope scope);
+
+  /** Fails if a query of the gateway's own making is not valid. It needs no rights. */
+  void validate(SqlNode query);
+
+  /** The rights of whoever runs the definition, over the edit's current catalog. */
+  Guard guard();
 
   /** Runs a query that gives one row of bigint values, against the edit's current catalog. */
   List<Long> count(SqlNode query);

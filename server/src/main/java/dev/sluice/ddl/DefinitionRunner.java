@@ -43,7 +43,7 @@ public final class DefinitionRunner {
         .edit()
         .atomically(
             () -> {
-              apply(definition, context);
+              Grants.following(definition, context, () -> apply(definition, context));
               SchemaBinding.requireKept(before, context.edit());
             });
   }
@@ -65,6 +65,8 @@ public final class DefinitionRunner {
       at(alter.table(), () -> TableAlterations.run(alter, context));
     } else if (definition instanceof Definition.OfPrincipal principal) {
       principals.run(principal, context);
+    } else if (definition instanceof Definition.SetPermissions permissions) {
+      Grants.run(permissions, context);
     } else if (definition instanceof Definition.Rename rename) {
       at(rename.object(), () -> Renames.run(rename, context));
     } else if (definition instanceof Definition.DefineView view) {

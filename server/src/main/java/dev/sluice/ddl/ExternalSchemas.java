@@ -90,6 +90,7 @@ final class ExternalSchemas {
   private void mirror(Schema schema, DefinitionContext context) {
     CatalogEdit edit = context.edit();
     Schema.Mount mount = requireNonNull(schema.mount());
+    Reach.requireSource(mount.dataSourceId(), context);
     Map<String, Mounted> wanted = mountable(schema, tables.listTables(mount, context), context);
     for (Relation old : edit.current().dependents(Relation.class, schema.id())) {
       if (!wanted.containsKey(old.name())) {

@@ -82,6 +82,7 @@ final class ExternalTableDefinitions {
             formatId(options, names, database).orElse(null),
             rejects(options, Rejects.NONE),
             recorded(options, Map.of()));
+    Reach.requireSource(table.dataSourceId(), context);
     if (isInDatabase(table, context)) {
       addRemote(table, create.columns(), options, context);
     } else {
@@ -104,6 +105,7 @@ final class ExternalTableDefinitions {
             formatId(options, names, database).orElse(old.fileFormatId()),
             rejects(options, old.rejects()),
             recorded(options, old.options()));
+    Reach.requireSource(table.dataSourceId(), context);
     boolean inDatabase = isInDatabase(table, context);
     if (inDatabase != isInDatabase(old, context)) {
       throw options.error(

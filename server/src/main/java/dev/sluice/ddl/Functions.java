@@ -26,7 +26,7 @@ final class Functions {
             () -> missing(definition.name()));
     InlineFunction loose = new InlineFunction(header, definition.text(), false, Set.of());
     // It must exist for its body to be found leading back to it.
-    edit.put(loose);
+    Authors.put(loose, context);
     Binder binder = context.binder(context.scope());
     Database database = names.databaseOf(header);
     Columns.derived(binder.function(loose).columns(), database);

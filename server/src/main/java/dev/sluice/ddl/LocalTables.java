@@ -89,7 +89,7 @@ public final class LocalTables {
 
   private static void checkQuery(String query, String owner, DefinitionContext context) {
     try {
-      context.describe(TSqlParser.parseQuery(query), context.scope());
+      context.validate(TSqlParser.parseQuery(query));
     } catch (SluiceException e) {
       // The position lies in a text that the client does not have.
       throw new SluiceException(

@@ -1,17 +1,8 @@
 package dev.sluice.ddl;
 
-import dev.sluice.catalog.Login;
-import dev.sluice.catalog.Standing;
-import dev.sluice.catalog.User;
-import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
 import dev.sluice.security.Passwords;
 import dev.sluice.sql.ast.Definition;
-import dev.sluice.sql.ast.Definition.PrincipalKind;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Collectors;
 
 /** Hands each statement about logins, users and roles to what carries it out. */
 final class PrincipalDefinitions {
@@ -25,7 +16,6 @@ final class PrincipalDefinitions {
 
   void run(Definition.OfPrincipal statement, DefinitionContext context) {
     try {
-      authorize(statement, context);
       apply(statement, context);
     } catch (SluiceException e) {
       throw e.at(statement.name().position());
@@ -54,31 +44,5 @@ final class PrincipalDefinitions {
     } else {
       RoleDefinitions.changeMember((Definition.ChangeMember) statement, context);
     }
-  }
-
-  private static void authorize(Definition.OfPrincipal statement, DefinitionContext context) {
-    if (!context.standing().sysadmin() && !changesOwnPassword(statement, context)) {
-      throw new SluiceException(
-          ErrorCode.PERMISSION_DENIED,
-          "Only a sysadmin can change logins, users and roles. To change your own password, give OLD_PASSWORD too.");
-    }
-  }
-
-  /** Anyone may, with the old one, which {@link LoginDefinitions} checks. */
-  static boolean changesOwnPassword(Definition.OfPrincipal statement, DefinitionContext context) {
-    if (!(statement instanceof Definition.AlterPrincipal alter)) {
-      return false;
-    }
-    PrincipalNames names = new PrincipalNames(context);
-    Optional<Integer> loginId =
-        alter.kind() == PrincipalKind.LOGIN
-            ? names.principals().login(alter.name().text()).map(Login::id)
-            : names.find(User.class, alter.name()).map(User::loginId);
-    Standing standing = context.standing();
-    return loginId.filter(id -> Objects.equals(id, standing.caller().loginId())).isPresent()
-        && alter.options().stream()
-            .map(option -> option.name().text())
-            .collect(Collectors.toSet())
-            .equals(Set.of(LoginDefinitions.PASSWORD, LoginDefinitions.OLD_PASSWORD));
   }
 }

@@ -21,7 +21,7 @@ final class Procedures {
                 definition.mode(),
                 definition.name(),
                 () -> missing(definition.name()));
-    context.edit().put(new Procedure(header, definition.text()));
+    Authors.put(ServiceSecrets.seal(new Procedure(header, definition.text()), keyring), context);
   }
 
   static void drop(Definition.DropProcedures drop, DefinitionContext context) {

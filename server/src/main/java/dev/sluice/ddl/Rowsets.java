@@ -1,5 +1,6 @@
 package dev.sluice.ddl;
 
+import dev.sluice.access.Guard;
 import dev.sluice.catalog.Catalog;
 import dev.sluice.catalog.DataSource;
 import dev.sluice.catalog.Database;
@@ -45,13 +46,13 @@ public final class Rowsets implements FileSources {
   public FileSources inView() {
     return new FileSources() {
       @Override
-      public NamedTable.Files open(OpenRowset rowset, Catalog catalog, Scope scope) {
+      public NamedTable.Files open(OpenRowset rowset, Catalog catalog, Scope scope, Guard guard) {
         if (rowset.paths().stream().anyMatch(BulkPaths::isSigned)) {
           throw new SluiceException(
               ErrorCode.INVALID_OPTION,
               "A view cannot hold a SAS token, since its text is stored and shown. Put the token in a credential.");
         }
-        return Rowsets.this.open(rowset, catalog, scope);
+        return Rowsets.this.open(rowset, catalog, scope, guard);
       }
 
       @Override
@@ -62,7 +63,9 @@ public final class Rowsets implements FileSources {
   }
 
   @Override
-  public NamedTable.Files open(OpenRowset rowset, Catalog catalog, Scope scope) {
+  public NamedTable.Files open(OpenRowset rowset, Catalog catalog, Scope scope, Guard guard) {
+    Reach reach = new Reach(guard, scope.databaseId());
+    reach.requireBulk();
     RowsetOptions options = new RowsetOptions(rowset.options());
     Database database = catalog.get(Database.class, scope.databaseId());
     DataSource source =
@@ -70,7 +73,7 @@ public final class Rowsets implements FileSources {
             .dataSource()
             .map(name -> source(RowsetOptions.DATA_SOURCE, name, options, database, catalog))
             .orElse(null);
-    BulkPaths paths = paths(source, rowset.paths(), catalog);
+    BulkPaths paths = paths(source, rowset.paths(), catalog, reach);
     FileTable table =
         new FileTable(
             "OPENROWSET",
@@ -83,7 +86,7 @@ public final class Rowsets implements FileSources {
             List.of(),
             List.of(),
             options.rejects(),
-            rejectFolder(options, source, database, catalog));
+            rejectFolder(options, source, database, catalog, reach));
     Optional<FormatName> stated = options.format();
     FormatName format = stated.orElseGet(() -> lake.detectFormat(table, listings, context));
     return new NamedTable.Files(
@@ -98,7 +101,11 @@ public final class Rowsets implements FileSources {
   }
 
   private @Nullable RejectFolder rejectFolder(
-      RowsetOptions options, @Nullable DataSource own, Database database, Catalog catalog) {
+      RowsetOptions options,
+      @Nullable DataSource own,
+      Database database,
+      Catalog catalog,
+      Reach reach) {
     List<String> path = options.errorLocation().stream().toList();
     if (path.isEmpty()) {
       return null;
@@ -108,7 +115,7 @@ public final class Rowsets implements FileSources {
             .errorSource()
             .map(name -> source(RowsetOptions.ERROR_SOURCE, name, options, database, catalog))
             .orElse(own);
-    BulkPaths place = paths(source, path, catalog);
+    BulkPaths place = paths(source, path, catalog, reach);
     return RejectFolder.under(
         place.root(),
         place.locations().get(0),
@@ -116,10 +123,11 @@ public final class Rowsets implements FileSources {
         RejectFolder.Style.SERVERLESS);
   }
 
-  private BulkPaths paths(@Nullable DataSource source, List<String> paths, Catalog catalog) {
+  private BulkPaths paths(
+      @Nullable DataSource source, List<String> paths, Catalog catalog, Reach reach) {
     return source == null
-        ? BulkPaths.of(paths, tables.credentials(), catalog)
-        : BulkPaths.under(source, paths, tables.credentials(), catalog, keys);
+        ? reach.byName(BulkPaths.of(paths, tables.credentials(), catalog))
+        : reach.underSource(BulkPaths.under(source, paths, tables.credentials(), catalog, keys));
   }
 
   private FileTable complete(FileTable bare, OpenRowset rowset, boolean detect, Database database) {

@@ -46,7 +46,7 @@ final class Views {
             : Columns.declared(renamed(selected, definition.columns()), database);
     List<String> selectedNames = selected.stream().map(Column::name).toList();
     View view = new View(header, columns, definition.queryText(), selectedNames);
-    context.edit().put(view);
+    Authors.put(view, context);
 
     // Now that the view exists, its query may turn out to lead back to it.
     context.describe(definition.query(), scope);

@@ -1,5 +1,6 @@
 package dev.sluice.script;
 
+import dev.sluice.access.Authority;
 import dev.sluice.sql.ast.ParsedStatement;
 import dev.sluice.sql.ast.Script;
 import dev.sluice.sql.ast.Variable;
@@ -15,8 +16,15 @@ public final class Activation {
   private final Settings settings;
   private final int nestLevel;
   private final @Nullable String procedure;
+  private final Authority authority;
 
-  Activation(Script.Batch batch, Settings settings, int nestLevel, @Nullable String procedure) {
+  Activation(
+      Script.Batch batch,
+      Settings settings,
+      int nestLevel,
+      @Nullable String procedure,
+      Authority authority) {
+    this.authority = authority;
     this.batch = batch;
     this.values = new Object[batch.variables().size()];
     this.settings = settings;
@@ -26,6 +34,10 @@ public final class Activation {
 
   public Settings settings() {
     return settings;
+  }
+
+  public Authority authority() {
+    return authority;
   }
 
   /** How many calls deep this is; 0 for the client's own text. */
@@ -59,12 +71,20 @@ public final class Activation {
   /** A run with other settings and no variables. */
   Activation withSettings(Settings other) {
     return new Activation(
-        new Script.Batch(batch.firstLine(), List.of(), List.of()), other, nestLevel, procedure);
+        new Script.Batch(batch.firstLine(), List.of(), List.of()),
+        other,
+        nestLevel,
+        procedure,
+        authority);
   }
 
   /** A run with the same settings and other variables, all NULL. */
   Activation withVariables(List<Variable> variables) {
     return new Activation(
-        new Script.Batch(batch.firstLine(), variables, List.of()), settings, nestLevel, procedure);
+        new Script.Batch(batch.firstLine(), variables, List.of()),
+        settings,
+        nestLevel,
+        procedure,
+        authority);
   }
 }

@@ -3,6 +3,8 @@ package dev.sluice.script;
 import com.google.common.base.Strings;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
+import dev.sluice.access.Authority;
+import dev.sluice.catalog.Authorship;
 import dev.sluice.catalog.Catalog;
 import dev.sluice.catalog.Procedure;
 import dev.sluice.catalog.Schema;
@@ -13,6 +15,7 @@ import dev.sluice.sql.ast.Definition;
 import dev.sluice.sql.ast.NameText;
 import dev.sluice.sql.ast.ObjectName;
 import dev.sluice.sql.ast.ParsedStatement;
+import dev.sluice.sql.ast.Permission;
 import dev.sluice.sql.ast.Routine;
 import dev.sluice.sql.ast.Statement;
 import dev.sluice.sql.ast.Variable;
@@ -62,7 +65,10 @@ final class Calls {
     String text = Strings.nullToEmpty(expressions.text(step, execute.text()));
     Routine routine = SystemProcedures.dynamicSql(text, "");
     return enter(
-        step, null, List.of(), new Callee(routine, text, null, step.context().settings().copy()));
+        step,
+        null,
+        List.of(),
+        Callee.dynamic(routine, text, step.context().settings().copy(), step));
   }
 
   Target call(Step step, Control.Call call) {
@@ -91,6 +97,8 @@ final class Calls {
         catalog
             .findProcedure(name, host.scope(step.context().settings()))
             .orElseThrow(() -> missing(name, call));
+    Authority authority = step.activation().authority();
+    host.guard(catalog, authority).require(Permission.EXECUTE, procedure);
     Schema schema = catalog.get(Schema.class, procedure.header().parentId());
     Settings settings = step.context().settings().copy();
     settings.use(catalog.databaseOf(schema));
@@ -101,7 +109,12 @@ final class Calls {
         step,
         call.status(),
         call.arguments(),
-        new Callee(routine, text, procedure.name(), settings));
+        new Callee(
+            routine,
+            text,
+            procedure.name(),
+            settings,
+            authority.inProcedureBy(Authorship.of(procedure.id(), catalog))));
   }
 
   private void succeed(Step step, Control.Call call) {
@@ -112,7 +125,16 @@ final class Calls {
 
   /** The procedure is null for dynamic SQL. */
   private record Callee(
-      Routine routine, String text, @Nullable String procedure, Settings settings) {}
+      Routine routine,
+      String text,
+      @Nullable String procedure,
+      Settings settings,
+      Authority authority) {
+    static Callee dynamic(Routine routine, String text, Settings settings, Step caller) {
+      return new Callee(
+          routine, text, null, settings, caller.activation().authority().inDynamicSql());
+    }
+  }
 
   private Body executeSql(Settings settings, Step step, Control.Call call) {
     List<Control.Argument> arguments = call.arguments();
@@ -126,7 +148,7 @@ final class Calls {
         step,
         call.status(),
         arguments.stream().skip(2).toList(),
-        new Callee(routine, text, null, settings));
+        Callee.dynamic(routine, text, settings, step));
   }
 
   private String argumentText(Step step, List<Control.Argument> arguments, int index) {
@@ -144,7 +166,8 @@ final class Calls {
     }
     Routine routine = callee.routine();
     Activation activation =
-        new Activation(routine.body(), callee.settings(), level, callee.procedure());
+        new Activation(
+            routine.body(), callee.settings(), level, callee.procedure(), callee.authority());
     String name = callee.procedure() == null ? DYNAMIC : "Procedure " + callee.procedure();
     List<Frame.Output> outputs =
         passing.pass(step, arguments, name, routine.parameters(), activation);

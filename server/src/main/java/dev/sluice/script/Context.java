@@ -1,5 +1,6 @@
 package dev.sluice.script;
 
+import dev.sluice.access.Authority;
 import dev.sluice.sql.ast.Script;
 import dev.sluice.sql.function.SessionFacts;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +18,8 @@ public record Context(
 
   /** Outside any block, with the batch's variables all NULL. */
   public static Context of(Script.Batch batch, Settings settings) {
-    return new Context(new Activation(batch, settings, 0, null), null, false, false);
+    return new Context(
+        new Activation(batch, settings, 0, null, Authority.CLIENT), null, false, false);
   }
 
   public Settings settings() {

@@ -1,5 +1,7 @@
 package dev.sluice.script;
 
+import dev.sluice.access.Authority;
+import dev.sluice.access.Guard;
 import dev.sluice.catalog.Catalog;
 import dev.sluice.catalog.Procedure;
 import dev.sluice.catalog.Scope;
@@ -27,6 +29,8 @@ public interface Host {
   String textOf(Procedure procedure);
 
   Scope scope(Settings settings);
+
+  Guard guard(Catalog catalog, Authority authority);
 
   boolean isAutoCommit();
 

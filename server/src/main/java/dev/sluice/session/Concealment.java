@@ -12,14 +12,14 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * What a statement that reads a protected table may tell of its troubles. Files and sources are
- * read before a policy filters their rows, so any message about a value, a line or a file might be
- * about a hidden one. The gateway's log gets what is withheld.
+ * What a statement may tell of its troubles if it reads rows or columns that its user may not.
+ * Files and sources are read before a policy filters their rows, so any message about a value, a
+ * line or a file might be about a hidden one. The gateway's log gets what is withheld.
  */
 final class Concealment {
   private static final Logger LOG = LoggerFactory.getLogger(Concealment.class);
   private static final String WITHHELD =
-      "The details are withheld, since the statement reads a table with a security policy.";
+      "The details are withheld, since the statement reads data that a security policy or your permissions hide.";
 
   /** Their messages never quote data. */
   private static final ImmutableSet<ErrorCode> HARMLESS =

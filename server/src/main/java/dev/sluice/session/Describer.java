@@ -1,5 +1,6 @@
 package dev.sluice.session;
 
+import dev.sluice.access.Authority;
 import dev.sluice.catalog.Catalog;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
@@ -29,11 +30,14 @@ final class Describer {
   private static final DataType UNKNOWN = DataType.nvarchar(DataType.MAX);
 
   private final SessionState state;
+  private final Authority authority;
   private final Settings settings;
   private final Clock clock;
   private final FileSources files;
 
-  Describer(SessionState state, Settings settings, Clock clock, FileSources files) {
+  Describer(
+      SessionState state, Authority authority, Settings settings, Clock clock, FileSources files) {
+    this.authority = authority;
     this.files = files;
     this.state = state;
     this.settings = settings;
@@ -97,6 +101,7 @@ final class Describer {
         state.standing(settings.databaseId()),
         clock.instant(),
         parameters,
-        files);
+        files,
+        state.guard(catalog, authority, () -> {}));
   }
 }

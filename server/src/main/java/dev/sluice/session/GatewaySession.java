@@ -1,5 +1,6 @@
 package dev.sluice.session;
 
+import dev.sluice.access.Authority;
 import dev.sluice.ddl.Rowsets;
 import dev.sluice.error.SluiceException;
 import dev.sluice.lake.Listings;
@@ -66,7 +67,7 @@ final class GatewaySession implements Session {
   @Override
   public Description describe(String sql) {
     Rowsets rowsets = services.rowsets(state.openKeys(), new Listings(), describing);
-    return new Describer(state, state.settings(), services.clock(), rowsets)
+    return new Describer(state, Authority.CLIENT, state.settings(), services.clock(), rowsets)
         .describe(TSqlParser.parse(sql));
   }
 

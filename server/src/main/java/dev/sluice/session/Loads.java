@@ -1,5 +1,6 @@
 package dev.sluice.session;
 
+import dev.sluice.access.StatementRules;
 import dev.sluice.catalog.Catalog;
 import dev.sluice.catalog.CatalogEdit;
 import dev.sluice.catalog.Scope;
@@ -37,7 +38,10 @@ final class Loads {
       Function<CatalogEdit, DefinitionContext> contexts) {
     CopyOptions options = new CopyOptions(copy);
     Catalog catalog = transaction.catalog();
-    Scope scope = binders.apply(catalog).scope();
+    Binder binder = binders.apply(catalog);
+    Scope scope = binder.scope();
+    // The table may have been dropped since the statement was first checked.
+    new StatementRules(binder.guard(), scope).check(copy);
     CopySource source =
         new CopySource(
             copy,
@@ -45,7 +49,8 @@ final class Loads {
                 "COPY INTO " + copy.table(),
                 services.externalTables().credentials(),
                 catalog,
-                scope),
+                scope,
+                binder.guard()),
             services.lake(),
             run.listings(),
             run);
@@ -53,7 +58,7 @@ final class Loads {
         () ->
             writes.change(
                 copy,
-                binder -> binder.load(copy, options.identityInsert(), source::reading),
+                changes -> changes.load(copy, options.identityInsert(), source::reading),
                 copy.hints(),
                 settings);
     if (!options.createsTable() || catalog.findRelation(copy.table(), scope).isPresent()) {

@@ -76,7 +76,7 @@ final class PlanRunner implements Evaluator {
             usesCopies ? run.record().copies() : null,
             databaseId ->
                 new SystemState(
-                    catalog,
+                    state.sight(catalog),
                     databaseId,
                     services.requests(),
                     FUNCTIONS,

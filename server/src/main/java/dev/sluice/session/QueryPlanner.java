@@ -3,6 +3,7 @@ package dev.sluice.session;
 import dev.sluice.accelerate.PlanCache;
 import dev.sluice.accelerate.PlannedQuery;
 import dev.sluice.accelerate.views.AskedFiles;
+import dev.sluice.access.Guard;
 import dev.sluice.catalog.Catalog;
 import dev.sluice.script.Context;
 import dev.sluice.script.Settings;
@@ -45,22 +46,25 @@ final class QueryPlanner {
   QueryRun start(Statement.Query query) {
     Catalog catalog = state.catalog();
     QueryHints hints = QueryHints.of(query.hints());
+    Guard guard = state.guard(catalog, context, run);
     PlannedQuery planned =
         context.settings().accelerates() && !hints.recompile()
-            ? cached(query.query(), catalog)
-            : bind(query.query(), catalog, request.maxRows(), parameters);
+            ? cached(query.query(), guard)
+            : bind(query.query(), guard, request.maxRows(), parameters);
     return new QueryRun(services, state, run, context.settings(), catalog, hints, planned);
   }
 
   /** The query under an EXPLAIN, whose limit on rows is for the plan's lines. */
   QueryRun explain(Statement.Query query) {
     Catalog catalog = state.catalog();
-    PlannedQuery planned = bind(query.query(), catalog, 0, parameters);
+    PlannedQuery planned =
+        bind(query.query(), state.guard(catalog, context, run).explaining(), 0, parameters);
     return new QueryRun(
         services, state, run, context.settings(), catalog, QueryHints.of(query.hints()), planned);
   }
 
-  private PlannedQuery cached(SqlNode query, Catalog catalog) {
+  private PlannedQuery cached(SqlNode query, Guard guard) {
+    Catalog catalog = guard.catalog();
     Settings settings = context.settings();
     PlanCache plans = services.accelerator().plans();
     PlanCache.Key key =
@@ -72,21 +76,22 @@ final class QueryPlanner {
             settings.dateFirst(),
             request.maxRows());
     Optional<PlanCache.Entry> found = plans.take(key, catalog, parameters);
+    found.ifPresent(kept -> kept.requirements().forEach(guard::require));
     run.record().planCacheHit(found.isPresent());
     PlanCache.Entry entry =
         found.orElseGet(
             () -> {
               Map<Integer, RexNode> values = new HashMap<>();
               IntFunction<RexNode> noting = i -> values.computeIfAbsent(i, parameters::apply);
-              return new PlanCache.Entry(
-                  bind(query, catalog, request.maxRows(), noting), catalog, values);
+              PlannedQuery planned = bind(query, guard, request.maxRows(), noting);
+              return new PlanCache.Entry(planned, catalog, values, guard.requirements());
             });
     run.onEnd(() -> plans.give(key, entry));
     return entry.query();
   }
 
-  private PlannedQuery bind(
-      SqlNode query, Catalog catalog, long maxRows, IntFunction<RexNode> values) {
+  private PlannedQuery bind(SqlNode query, Guard guard, long maxRows, IntFunction<RexNode> values) {
+    Catalog catalog = guard.catalog();
     AskedFiles asked = new AskedFiles(services.rowsets(state.openKeys(), run.listings(), run));
     Binder binder =
         new Binder(
@@ -95,7 +100,8 @@ final class QueryPlanner {
             services.clock().instant(),
             context.settings().dateFirst(),
             values,
-            asked);
+            asked,
+            guard);
     BoundQuery bound = binder.query(query);
     ViewBinding views = new ViewBinding(services, state, run, catalog);
     return new PlannedQuery(

@@ -21,7 +21,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
 import org.jspecify.annotations.Nullable;
 
@@ -163,8 +162,9 @@ final class QueryRun {
     run.onEnd(hit.rows()::close);
     run.record().resultCacheHit(1);
     run.record().compiled();
-    hit.remarks().warnings().forEach(run::warn);
-    hit.remarks().rejected().forEach(run::reject);
+    // Whoever computed the result may have been allowed to see more.
+    hit.remarks().warnings().forEach(warning -> run.warn(Concealment.of(warning, run.record())));
+    hit.remarks().rejected().forEach(row -> run.reject(Concealment.of(row, run.record())));
     return hit.rows();
   }
 
@@ -197,6 +197,6 @@ final class QueryRun {
   }
 
   private List<String> withViewNotes(List<String> lines) {
-    return Stream.concat(lines.stream(), views.notes().stream()).toList();
+    return views.withNotes(lines, state.sight(catalog));
   }
 }

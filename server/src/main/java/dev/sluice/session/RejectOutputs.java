@@ -44,7 +44,7 @@ final class RejectOutputs {
   synchronized void publish() {
     for (RejectFolder folder : List.copyOf(waiting.keySet())) {
       try (RejectFiles files = requireNonNull(waiting.remove(folder))) {
-        WritableStore store = services.lake().open(folder.place(), folder.credential(), run);
+        WritableStore store = services.lake().open(folder.root(), folder.credential(), run);
         String key = files.publish(store, run.record().id(), run.record().submitted());
         published = true;
         run.warn(new Warning(WARNING_STATE, "The rejected rows are in " + store.describe(key)));

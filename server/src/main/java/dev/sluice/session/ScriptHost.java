@@ -1,5 +1,7 @@
 package dev.sluice.session;
 
+import dev.sluice.access.Authority;
+import dev.sluice.access.Guard;
 import dev.sluice.catalog.Catalog;
 import dev.sluice.catalog.Procedure;
 import dev.sluice.catalog.Schema;
@@ -170,6 +172,11 @@ final class ScriptHost implements Host {
   @Override
   public Scope scope(Settings settings) {
     return state.scope(catalog(), settings);
+  }
+
+  @Override
+  public Guard guard(Catalog catalog, Authority authority) {
+    return state.guard(catalog, authority, () -> {});
   }
 
   @Override

@@ -1,5 +1,8 @@
 package dev.sluice.session;
 
+import dev.sluice.access.Authority;
+import dev.sluice.access.Guard;
+import dev.sluice.access.Sight;
 import dev.sluice.catalog.Caller;
 import dev.sluice.catalog.Catalog;
 import dev.sluice.catalog.Database;
@@ -66,6 +69,19 @@ final class SessionState {
   /** By the latest committed catalog, whenever the session's transaction began. */
   Standing standing(int databaseId) {
     return caller().in(transactions.catalog(), databaseId);
+  }
+
+  Guard guard(Catalog catalog, Authority authority, Runnable onHiddenData) {
+    return new Guard(catalog, transactions.catalog(), caller(), authority, onHiddenData);
+  }
+
+  /** For a running statement, which then hides the values that its user may not read. */
+  Guard guard(Catalog catalog, Context context, StatementRun run) {
+    return guard(catalog, context.activation().authority(), run.record()::concealRows);
+  }
+
+  Sight sight(Catalog catalog) {
+    return guard(catalog, Authority.CLIENT, () -> {}).sight();
   }
 
   OpenKeys openKeys() {

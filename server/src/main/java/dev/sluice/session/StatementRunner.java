@@ -1,10 +1,11 @@
 package dev.sluice.session;
 
+import dev.sluice.access.Guard;
+import dev.sluice.access.StatementRules;
 import dev.sluice.catalog.Catalog;
 import dev.sluice.catalog.CatalogEdit;
 import dev.sluice.catalog.LocalTable;
 import dev.sluice.catalog.Scope;
-import dev.sluice.catalog.Standing;
 import dev.sluice.ddl.DefinitionContext;
 import dev.sluice.ddl.Rowsets;
 import dev.sluice.error.ErrorCode;
@@ -58,6 +59,10 @@ final class StatementRunner {
           ErrorCode.TRANSACTION_STATE,
           "The connection is read-only. Call setReadOnly(false) first.");
     }
+    if (context.activation().authority().lenders() != null) {
+      run.record().hideCommand();
+    }
+    authorize(statement, state.catalog());
     if (statement instanceof Statement.Query query) {
       return queries().start(query).result();
     }
@@ -72,7 +77,7 @@ final class StatementRunner {
     if (statement instanceof Statement.Explain explain) {
       Catalog catalog = state.catalog();
       return new Explainer(
-              binder(catalog),
+              binder(catalog, guard(catalog).explaining()),
               queries(),
               state.identities(),
               run,
@@ -86,7 +91,12 @@ final class StatementRunner {
       return new Result.Count(0);
     }
     if (statement instanceof Control.DescribeResult describe) {
-      return new Describer(state, context.settings(), services.clock(), rowsets())
+      return new Describer(
+              state,
+              context.activation().authority(),
+              context.settings(),
+              services.clock(),
+              rowsets())
           .firstResult(describe.batch(), run);
     }
     if (statement instanceof Statement.Use use) {
@@ -107,6 +117,16 @@ final class StatementRunner {
       views().rebuild(alter.name());
     }
     return new Result.Count(rows);
+  }
+
+  private void authorize(Statement statement, Catalog catalog) {
+    if (!StatementRules.isOpenToAll(statement)) {
+      new StatementRules(guard(catalog), state.scope(catalog, context.settings())).check(statement);
+    }
+  }
+
+  private Guard guard(Catalog catalog) {
+    return state.guard(catalog, context, run);
   }
 
   private QueryPlanner queries() {
@@ -154,6 +174,7 @@ final class StatementRunner {
           .create(
               create.view().name(),
               transaction,
+              this::guard,
               edit -> services.definitions().run(create, new Defining(edit)));
       return 0;
     }
@@ -161,6 +182,8 @@ final class StatementRunner {
         () ->
             transaction.define(
                 edit -> {
+                  // Its names may lead elsewhere by now.
+                  authorize(statement, edit.current());
                   services.definitions().run((Definition) statement, new Defining(edit));
                   return edit;
                 });
@@ -173,13 +196,18 @@ final class StatementRunner {
   }
 
   private Binder binder(Catalog catalog) {
+    return binder(catalog, guard(catalog));
+  }
+
+  private Binder binder(Catalog catalog, Guard guard) {
     return new Binder(
         state.facts(catalog, context),
         state.standing(context.settings().databaseId()),
         services.clock().instant(),
         context.settings().dateFirst(),
         this::parameter,
-        rowsets());
+        rowsets(),
+        guard);
   }
 
   private Rowsets rowsets() {
@@ -227,11 +255,6 @@ final class StatementRunner {
     }
 
     @Override
-    public Standing standing() {
-      return state.standing(scope().databaseId());
-    }
-
-    @Override
     public OpenKeys openKeys() {
       return state.openKeys();
     }
@@ -242,12 +265,26 @@ final class StatementRunner {
     }
 
     @Override
+    public Guard guard() {
+      return StatementRunner.this.guard(edit.current());
+    }
+
+    @Override
+    public void validate(SqlNode query) {
+      stored(scope(), Guard.ofSystem(edit.current(), edit.current())).query(query);
+    }
+
+    @Override
     public List<Column> describe(SqlNode query, Scope scope) {
       return binder(scope).query(query).columns();
     }
 
     @Override
     public Binder binder(Scope scope) {
+      return stored(scope, guard());
+    }
+
+    private Binder stored(Scope scope, Guard guard) {
       IntFunction<RexNode> noParameters =
           index -> {
             throw new SluiceException(
@@ -259,7 +296,8 @@ final class StatementRunner {
           state.standing(scope.databaseId()),
           services.clock().instant(),
           noParameters,
-          rowsets().inView());
+          rowsets().inView(),
+          guard);
     }
 
     @Override

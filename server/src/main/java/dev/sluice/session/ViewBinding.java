@@ -6,6 +6,7 @@ import dev.sluice.accelerate.version.Inputs;
 import dev.sluice.accelerate.views.AskedFiles;
 import dev.sluice.accelerate.views.BoundView;
 import dev.sluice.accelerate.views.Candidate;
+import dev.sluice.access.Guard;
 import dev.sluice.catalog.Caller;
 import dev.sluice.catalog.Catalog;
 import dev.sluice.catalog.Schema;
@@ -45,17 +46,22 @@ final class ViewBinding {
   }
 
   private BoundView bind(View view, FileSources sources) {
+    Guard guard = Guard.ofSystem(catalog, services.transactions().catalog());
     // A view that reads the user, the time or a parameter is refused, so these are never used.
-    return BoundView.of(
+    return guard.inside(
         view,
-        catalog,
-        scope ->
-            new Binder(
+        () ->
+            BoundView.of(
+                view,
                 catalog,
-                scope,
-                Caller.SYSTEM.in(catalog, scope.databaseId()),
-                Instant.EPOCH,
-                index -> Literals.untypedNull(),
-                sources));
+                scope ->
+                    new Binder(
+                        catalog,
+                        scope,
+                        Caller.SYSTEM.in(catalog, scope.databaseId()),
+                        Instant.EPOCH,
+                        index -> Literals.untypedNull(),
+                        sources,
+                        guard)));
   }
 }

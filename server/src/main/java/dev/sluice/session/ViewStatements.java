@@ -1,13 +1,23 @@
 package dev.sluice.session;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.sluice.accelerate.views.BoundView;
 import dev.sluice.accelerate.views.Refresher;
+import dev.sluice.access.Guard;
+import dev.sluice.access.StatementRules;
 import dev.sluice.catalog.Catalog;
 import dev.sluice.catalog.CatalogEdit;
+import dev.sluice.catalog.ExternalTable;
+import dev.sluice.catalog.MaxStaleness;
 import dev.sluice.catalog.View;
 import dev.sluice.script.Settings;
+import dev.sluice.sql.algebra.NamedTable;
 import dev.sluice.sql.ast.ObjectName;
+import dev.sluice.sql.ast.Permission;
 import dev.sluice.transaction.Transaction;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** What CREATE MATERIALIZED VIEW and ALTER ... REBUILD do once the catalog has changed. */
 final class ViewStatements {
@@ -24,16 +34,22 @@ final class ViewStatements {
   }
 
   /** The view and its rows commit together. The step puts the view into the edit. */
-  void create(ObjectName name, Transaction transaction, Consumer<CatalogEdit> define) {
+  void create(
+      ObjectName name,
+      Transaction transaction,
+      Function<Catalog, Guard> guards,
+      Consumer<CatalogEdit> define) {
     View view =
         transaction.define(
             edit -> {
               edit.atomically(
                   () -> {
                     define.accept(edit);
-                    new ViewBinding(services, state, run, edit.current())
-                        .bind(find(name, edit.current()))
-                        .requireVersions(edit.current());
+                    BoundView bound =
+                        new ViewBinding(services, state, run, edit.current())
+                            .bind(find(name, edit.current()));
+                    authorize(bound, guards.apply(edit.current()));
+                    bound.requireVersions(edit.current());
                   });
               return find(name, edit.current());
             });
@@ -67,6 +83,21 @@ final class ViewStatements {
             own.rollback();
           }
         });
+  }
+
+  /** The view will answer other users' queries, so its staleness is as good as its tables' own. */
+  private void authorize(BoundView bound, Guard guard) {
+    for (NamedTable table : bound.inputs().byKey().values()) {
+      if (table.content() instanceof NamedTable.Stored stored
+          && !guard.permits(guard.need(Permission.REFERENCES, stored.relation(), null))) {
+        throw Guard.refusal("a materialized view needs REFERENCES on each table under it.");
+      }
+    }
+    if (requireNonNull(bound.view().materialization()).options().containsKey(MaxStaleness.OPTION)) {
+      for (ExternalTable table : bound.inputs().databaseTables()) {
+        new StatementRules(guard, state.scope(guard.catalog(), settings)).alterExternalTable(table);
+      }
+    }
   }
 
   private View find(ObjectName name, Catalog catalog) {

@@ -11,8 +11,10 @@ import dev.sluice.accelerate.views.Build;
 import dev.sluice.accelerate.views.Candidate;
 import dev.sluice.accelerate.views.Refresher;
 import dev.sluice.accelerate.views.ViewChoice;
+import dev.sluice.access.Sight;
 import dev.sluice.error.Warning;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -105,9 +107,23 @@ final class ViewUse {
         .reduce(start, Comparators::min);
   }
 
-  /** A line for each view that shares a table with the query. */
-  List<String> notes() {
+  /** The plan's lines, and one for each visible view that shares a table with the query. */
+  List<String> withNotes(List<String> plan, Sight sight) {
+    List<String> lines = new ArrayList<>(plan);
+    for (Candidate view : used.keySet()) {
+      if (!sight.sees(view.view())) {
+        lines.replaceAll(
+            line -> line.replace("Read " + view.name() + " (", "Read a hidden view ("));
+      }
+    }
+    lines.addAll(notes(sight));
+    return lines;
+  }
+
+  /** Why a view is not used tells of its text. */
+  private List<String> notes(Sight sight) {
     return query.relatedViews().stream()
+        .filter(view -> sight.seesDefinition(view.view()))
         .map(
             view ->
                 "Materialized view %s: %s"

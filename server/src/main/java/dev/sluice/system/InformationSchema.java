@@ -12,6 +12,7 @@ import dev.sluice.catalog.View;
 import dev.sluice.system.SystemState.TableEntry;
 import java.util.List;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** The views of {@code INFORMATION_SCHEMA}, with SQL Server's columns. */
 final class InformationSchema {
@@ -39,20 +40,28 @@ final class InformationSchema {
   }
 
   private static SystemView views() {
-    DeclaredView<TableEntry> views =
-        standard("VIEWS", state -> state.tables().filter(TableEntry::isView));
-    return named(views, table -> table)
-        .column("VIEW_DEFINITION", TEXT, table -> ((View) table.relation()).query())
+    record Entry(TableEntry table, @Nullable String definition) {}
+    DeclaredView<Entry> views =
+        standard(
+            "VIEWS",
+            state ->
+                state
+                    .tables()
+                    .filter(TableEntry::isView)
+                    .map(
+                        table ->
+                            new Entry(
+                                table,
+                                state.definition(
+                                    table.relation(), ((View) table.relation()).query()))));
+    return named(views, Entry::table)
+        .nullable("VIEW_DEFINITION", TEXT, Entry::definition)
         .column("CHECK_OPTION", text(7), table -> "NONE")
         .column("IS_UPDATABLE", text(2), table -> "NO");
   }
 
   private static SystemView columns() {
-    DeclaredView<ColumnEntry<TableEntry>> columns =
-        standard(
-            "COLUMNS",
-            state ->
-                state.tables().flatMap(table -> ColumnEntry.of(table, table.relation().columns())));
+    DeclaredView<ColumnEntry<TableEntry>> columns = standard("COLUMNS", SystemState::columns);
     return named(columns, ColumnEntry::table)
         .column("COLUMN_NAME", NAME, entry -> entry.column().name())
         .column("ORDINAL_POSITION", INT, ColumnEntry::position)

@@ -14,6 +14,7 @@ import dev.sluice.type.TypeKind;
 import java.sql.DatabaseMetaData;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -36,7 +37,8 @@ final class JdbcViews {
       String name,
       String type,
       List<Column> columns,
-      TableRules rules) {}
+      TableRules rules,
+      Predicate<Column> shows) {}
 
   private JdbcViews() {}
 
@@ -74,7 +76,8 @@ final class JdbcViews {
                         table.relation().name(),
                         table.isView() ? VIEW : TABLE,
                         table.relation().columns(),
-                        table.relation().rules())),
+                        table.relation().rules(),
+                        column -> state.sight().seesColumn(table.relation(), column.name()))),
         systemViews.stream()
             .map(
                 view ->
@@ -84,7 +87,8 @@ final class JdbcViews {
                         view.name(),
                         SYSTEM_VIEW,
                         view.columns(),
-                        TableRules.NONE)));
+                        TableRules.NONE,
+                        column -> true)));
   }
 
   private static SystemView tables(Function<SystemState, Stream<Table>> tables) {
@@ -101,7 +105,11 @@ final class JdbcViews {
   private static SystemView columns(Function<SystemState, Stream<Table>> tables) {
     return sys(
             "jdbc_columns",
-            state -> tables.apply(state).flatMap(table -> ColumnEntry.of(table, table.columns())))
+            state ->
+                tables
+                    .apply(state)
+                    .flatMap(table -> ColumnEntry.of(table, table.columns()))
+                    .filter(entry -> entry.table().shows().test(entry.column())))
         .column("TABLE_CAT", NAME, entry -> entry.table().database())
         .column("TABLE_SCHEM", NAME, entry -> entry.table().schema())
         .column("TABLE_NAME", NAME, entry -> entry.table().name())

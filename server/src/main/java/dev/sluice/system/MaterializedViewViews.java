@@ -12,9 +12,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sluice.catalog.MaxStaleness;
 import dev.sluice.catalog.View;
+import dev.sluice.sql.ast.Permission;
 import dev.sluice.system.ViewReports.Proposal;
 import dev.sluice.system.ViewReports.Status;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** {@code sys.materialized_views} and {@code sys.materialized_view_candidates}. */
 final class MaterializedViewViews {
@@ -32,7 +34,7 @@ final class MaterializedViewViews {
                     .tables()
                     .map(SystemState.TableEntry::relation)
                     .filter(table -> table instanceof View view && view.materialization() != null)
-                    .map(view -> state.views().status((View) view)))
+                    .map(view -> shown(state.views().status((View) view), state)))
         .column("name", NAME, status -> status.view().name())
         .column("object_id", INT, status -> status.view().id())
         .column("schema_id", INT, status -> status.view().header().parentId())
@@ -51,10 +53,29 @@ final class MaterializedViewViews {
                 requireNonNull(status.view().materialization()).options().get(MaxStaleness.OPTION));
   }
 
+  /** A reason names what lies under the view, and an error may quote its values. */
+  private static Status shown(Status status, SystemState state) {
+    return state.sight().holdsOnDatabase(Permission.CONTROL, state.databaseId())
+        ? status
+        : new Status(
+            status.view(),
+            status.state(),
+            null,
+            state.sight().holds(Permission.SELECT, status.view()) ? status.rows() : null,
+            status.built(),
+            status.hits(),
+            status.refreshing(),
+            status.lastRefresh(),
+            null);
+  }
+
   private static SystemView candidates() {
     return sys(
             "materialized_view_candidates",
-            state -> state.views().proposals(state.databaseId()).stream())
+            state ->
+                state.sight().holdsOnDatabase(Permission.VIEW_DEFINITION, state.databaseId())
+                    ? state.views().proposals(state.databaseId()).stream()
+                    : Stream.<Proposal>empty())
         .column("statement", TEXT, Proposal::statement)
         .column("requests", BIGINT, Proposal::requests)
         .column("total_elapsed_time", BIGINT, proposal -> proposal.time().toMillis());

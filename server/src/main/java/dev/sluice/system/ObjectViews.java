@@ -95,10 +95,7 @@ final class ObjectViews {
   }
 
   private static SystemView columns() {
-    return sys(
-            "columns",
-            state ->
-                state.tables().flatMap(table -> ColumnEntry.of(table, table.relation().columns())))
+    return sys("columns", SystemState::columns)
         .column("object_id", INT, entry -> entry.table().relation().id())
         .column("name", NAME, entry -> entry.column().name())
         .column("column_id", INT, ColumnEntry::position)

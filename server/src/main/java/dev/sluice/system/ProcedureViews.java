@@ -15,14 +15,12 @@ import dev.sluice.catalog.Procedure;
 import dev.sluice.catalog.Schema;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The views that list stored procedures. A procedure's text shows with its secrets masked. */
 final class ProcedureViews {
-  private record Entry(Database database, Schema schema, Procedure procedure) {
-    String definition() {
-      return procedure.definition();
-    }
-  }
+  private record Entry(
+      Database database, Schema schema, Procedure procedure, @Nullable String definition) {}
 
   private ProcedureViews() {}
 
@@ -31,7 +29,7 @@ final class ProcedureViews {
         ObjectViews.objects("procedures", Procedure.class, procedure -> true),
         sys("sql_modules", ProcedureViews::entries)
             .column("object_id", INT, entry -> entry.procedure().id())
-            .column("definition", TEXT, Entry::definition)
+            .nullable("definition", TEXT, Entry::definition)
             .column("uses_ansi_nulls", BIT, entry -> true)
             .column("uses_quoted_identifier", BIT, entry -> true)
             .column("is_schema_bound", BIT, entry -> false),
@@ -44,7 +42,7 @@ final class ProcedureViews {
             .column("ROUTINE_NAME", NAME, entry -> entry.procedure().name())
             .column("ROUTINE_TYPE", text(20), entry -> "PROCEDURE")
             .column("ROUTINE_BODY", text(30), entry -> "SQL")
-            .column("ROUTINE_DEFINITION", TEXT, Entry::definition)
+            .nullable("ROUTINE_DEFINITION", TEXT, Entry::definition)
             .column("CREATED", DATETIME, entry -> entry.procedure().header().created())
             .column("LAST_ALTERED", DATETIME, entry -> entry.procedure().header().modified()));
   }
@@ -56,6 +54,12 @@ final class ProcedureViews {
         .flatMap(
             schema ->
                 catalog.dependents(Procedure.class, schema.id()).stream()
-                    .map(procedure -> new Entry(catalog.databaseOf(schema), schema, procedure)));
+                    .map(
+                        procedure ->
+                            new Entry(
+                                catalog.databaseOf(schema),
+                                schema,
+                                procedure,
+                                state.definition(procedure, procedure.definition()))));
   }
 }

@@ -5,6 +5,7 @@ import static dev.sluice.system.DeclaredView.sys;
 import static dev.sluice.system.DeclaredView.text;
 
 import com.google.common.collect.EvictingQueue;
+import dev.sluice.access.Sight;
 import dev.sluice.scan.RejectedRow;
 import dev.sluice.type.DataType;
 import java.util.List;
@@ -31,7 +32,11 @@ final class RejectedRowLog {
   private final Queue<Entry> entries = EvictingQueue.create(CAPACITY);
 
   static SystemView declare() {
-    return sys("rejected_rows", state -> state.requests().rejectedRows().entries().stream())
+    return sys(
+            "rejected_rows",
+            state ->
+                state.requests().rejectedRows().entries().stream()
+                    .filter(entry -> mayRead(state.sight(), entry.request())))
         .column("request_id", text(32), entry -> entry.request().id())
         .column("table_name", text(NAME_LENGTH), Entry::table)
         .column("file_path", text(NAME_LENGTH), Entry::file)
@@ -39,6 +44,11 @@ final class RejectedRowLog {
         .nullable("column_name", NAME, Entry::column)
         .nullable("value", text(VALUE_LENGTH), Entry::value)
         .column("reason", text(NAME_LENGTH), Entry::reason);
+  }
+
+  /** Only the user of a request is known to have been allowed its raw values. */
+  private static boolean mayRead(Sight sight, RequestRecord request) {
+    return sight.isSysadmin() || sight.isOwn(request.user(), request.submitted());
   }
 
   synchronized void add(RequestRecord request, RejectedRow row) {

@@ -29,6 +29,7 @@ public final class RequestRecord {
   private volatile @Nullable Integer resultCacheHit;
   private volatile @Nullable Boolean planCacheHit;
   private volatile @Nullable String materializedViews;
+  private volatile boolean hidesCommand;
   private volatile boolean concealsRows;
   private String status = "Running";
   private @Nullable String label;
@@ -71,6 +72,15 @@ public final class RequestRecord {
 
   public synchronized void label(String text) {
     label = cut(text, LABEL_LENGTH);
+  }
+
+  /** The command is a part of a procedure, and so not its user's own text. */
+  public void hideCommand() {
+    hidesCommand = true;
+  }
+
+  boolean hidesCommand() {
+    return hidesCommand;
   }
 
   /** Planning is over. */
@@ -121,7 +131,7 @@ public final class RequestRecord {
     return copies;
   }
 
-  /** The request reads a protected table, so how much it fetches could tell of hidden rows. */
+  /** The request reads data that its user may not, of which even its size could tell. */
   public void concealRows() {
     concealsRows = true;
   }

@@ -1,5 +1,6 @@
 package dev.sluice.system;
 
+import dev.sluice.access.Sight;
 import dev.sluice.catalog.Catalog;
 import dev.sluice.catalog.CatalogObject;
 import dev.sluice.catalog.Database;
@@ -8,6 +9,7 @@ import dev.sluice.catalog.Schema;
 import dev.sluice.catalog.View;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that system views are computed from.
@@ -15,20 +17,37 @@ import java.util.stream.Stream;
  * @param databaseId the database whose view is being read
  */
 public record SystemState(
-    Catalog catalog,
+    Sight sight,
     int databaseId,
     RequestLog requests,
     List<FunctionSummary> functions,
     ViewReports views) {
 
+  /** Only what the reader may see. */
+  Catalog catalog() {
+    return sight.catalog();
+  }
+
+  /** Null for a reader who may not see it. */
+  @Nullable String definition(CatalogObject object, String text) {
+    return sight.seesDefinition(object) ? text : null;
+  }
+
+  /** The visible columns of the database's tables and views. */
+  Stream<ColumnEntry<TableEntry>> columns() {
+    return tables()
+        .flatMap(table -> ColumnEntry.of(table, table.relation().columns()))
+        .filter(entry -> sight.seesColumn(entry.table().relation(), entry.column().name()));
+  }
+
   /** The objects of a kind that sit directly in the database. */
   <T extends CatalogObject> Stream<T> inDatabase(Class<T> kind) {
-    return catalog.dependents(kind, databaseId).stream();
+    return catalog().dependents(kind, databaseId).stream();
   }
 
   /** The database, or nothing once it has been dropped. */
   Stream<Database> database() {
-    return catalog.find(Database.class, databaseId).stream();
+    return catalog().find(Database.class, databaseId).stream();
   }
 
   /** The tables and views that users defined in the database. */
@@ -37,18 +56,18 @@ public record SystemState(
   }
 
   Stream<TableEntry> tablesOf(Database database) {
-    return catalog.dependents(Schema.class, database.id()).stream()
+    return catalog().dependents(Schema.class, database.id()).stream()
         .filter(schema -> !schema.isTemporary())
         .flatMap(
             schema ->
-                catalog.dependents(Relation.class, schema.id()).stream()
+                catalog().dependents(Relation.class, schema.id()).stream()
                     .map(relation -> new TableEntry(database, schema, relation)));
   }
 
   /** A database's schemas, the two that hold system views included. */
   Stream<SchemaEntry> schemasOf(Database database) {
     return Stream.concat(
-        catalog.dependents(Schema.class, database.id()).stream()
+        catalog().dependents(Schema.class, database.id()).stream()
             .filter(schema -> !schema.isTemporary())
             .map(schema -> new SchemaEntry(database, schema.id(), schema.name())),
         Stream.of(

@@ -3,13 +3,12 @@ package dev.sluice.ddl;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.sluice.catalog.Caller;
+import dev.sluice.access.Guard;
 import dev.sluice.catalog.Catalog;
 import dev.sluice.catalog.CatalogEdit;
 import dev.sluice.catalog.CatalogObject;
 import dev.sluice.catalog.ExternalTable;
 import dev.sluice.catalog.Scope;
-import dev.sluice.catalog.Standing;
 import dev.sluice.database.DatabasePools;
 import dev.sluice.database.DatabaseSettings;
 import dev.sluice.error.ErrorCode;
@@ -139,11 +138,6 @@ abstract class DefinitionFixture implements DefinitionContext, ScanContext {
   }
 
   @Override
-  public Standing standing() {
-    return Caller.ADMIN.in(edit().current(), scope().databaseId());
-  }
-
-  @Override
   public OpenKeys openKeys() {
     return session;
   }
@@ -162,6 +156,14 @@ abstract class DefinitionFixture implements DefinitionContext, ScanContext {
   public Binder binder(Scope queryScope) {
     throw new UnsupportedOperationException(
         "Functions and policies need a session: see sql-tests.");
+  }
+
+  @Override
+  public void validate(SqlNode query) {}
+
+  @Override
+  public Guard guard() {
+    return Guard.ofSystem(edit().current(), edit().current());
   }
 
   @Override

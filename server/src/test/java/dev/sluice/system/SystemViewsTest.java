@@ -2,6 +2,7 @@ package dev.sluice.system;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.access.Guard;
 import dev.sluice.catalog.Catalog;
 import dev.sluice.catalog.Ciphertext;
 import dev.sluice.catalog.Credential;
@@ -20,6 +21,7 @@ import dev.sluice.type.Collation;
 import dev.sluice.type.Column;
 import dev.sluice.type.DataType;
 import dev.sluice.type.TypeKind;
+import dev.sluice.wire.Status;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.DriverManager;
@@ -96,7 +98,7 @@ class SystemViewsTest {
   private final RequestLog requests = new RequestLog(CLOCK);
   private final SystemState state =
       new SystemState(
-          CATALOG,
+          Guard.ofSystem(CATALOG, CATALOG).sight(),
           1,
           requests,
           List.of(new FunctionSummary("LEN", "text", "Length.")),

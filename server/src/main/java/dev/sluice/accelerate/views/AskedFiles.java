@@ -1,5 +1,6 @@
 package dev.sluice.accelerate.views;
 
+import dev.sluice.access.Guard;
 import dev.sluice.catalog.Catalog;
 import dev.sluice.catalog.Scope;
 import dev.sluice.sql.algebra.NamedTable;
@@ -57,9 +58,9 @@ public final class AskedFiles implements FileSources {
   }
 
   @Override
-  public NamedTable.Files open(OpenRowset rowset, Catalog catalog, Scope scope) {
+  public NamedTable.Files open(OpenRowset rowset, Catalog catalog, Scope scope, Guard guard) {
     onAsking.accept(rowset.paths());
-    return files.open(rowset, catalog, scope);
+    return files.open(rowset, catalog, scope, guard);
   }
 
   @Override

@@ -167,6 +167,26 @@ public sealed interface Definition extends Statement {
   record ChangeMember(boolean server, Identifier name, Identifier member, boolean adds)
       implements OfPrincipal {}
 
+  /**
+   * GRANT, DENY or REVOKE.
+   *
+   * @param securable null for the current database
+   */
+  record SetPermissions(
+      Verb verb, List<Item> permissions, @Nullable Securable securable, List<Identifier> grantees)
+      implements Definition {
+    public enum Verb {
+      GRANT,
+      DENY,
+      REVOKE
+    }
+
+    public record Item(Permission permission, List<Identifier> columns) {}
+
+    /** The kind TABLE stands for any object in a schema. */
+    public record Securable(ObjectKind kind, ObjectName name, List<Identifier> columns) {}
+  }
+
   /** Any statement about the master key. */
   record MasterKeyCommand(Action action, @Nullable String password) implements Definition {
     public enum Action {

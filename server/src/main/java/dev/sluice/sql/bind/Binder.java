@@ -1,6 +1,7 @@
 package dev.sluice.sql.bind;
 
 import com.google.common.collect.ImmutableMap;
+import dev.sluice.access.Guard;
 import dev.sluice.catalog.Catalog;
 import dev.sluice.catalog.CatalogObject;
 import dev.sluice.catalog.InlineFunction;
@@ -38,14 +39,16 @@ public final class Binder {
       Standing user,
       Instant now,
       IntFunction<RexNode> parameters,
-      FileSources files) {
+      FileSources files,
+      Guard guard) {
     this(
         SessionFacts.idle(catalog, scope),
         user,
         now,
         FunctionContext.DEFAULT_DATE_FIRST,
         parameters,
-        files);
+        files,
+        guard);
   }
 
   /** Starts a statement of a running script. */
@@ -55,11 +58,12 @@ public final class Binder {
       Instant now,
       int dateFirst,
       IntFunction<RexNode> parameters,
-      FileSources files) {
-    FunctionContext functions = new FunctionContext(session, user, now, dateFirst);
+      FileSources files,
+      Guard guard) {
+    FunctionContext functions = new FunctionContext(session, user, now, dateFirst, guard::sight);
     environment =
         new Environment(
-            new Binding(session.catalog(), functions, parameters, files),
+            new Binding(session.catalog(), functions, parameters, files, guard),
             session.scope(),
             null,
             ImmutableMap.of());
@@ -84,6 +88,10 @@ public final class Binder {
   /** The tables, views and functions that names have led to so far. */
   public Map<Lookup, CatalogObject> lookups() {
     return environment.binding().lookups();
+  }
+
+  public Guard guard() {
+    return environment.binding().guard();
   }
 
   /** Where the statement looks names up. */

@@ -1,5 +1,7 @@
 package dev.sluice.sql.bind;
 
+import dev.sluice.access.Guard;
+import dev.sluice.access.Requirement;
 import dev.sluice.catalog.Catalog;
 import dev.sluice.catalog.CatalogObject;
 import dev.sluice.catalog.InlineFunction;
@@ -13,6 +15,7 @@ import dev.sluice.sql.algebra.NamedTable;
 import dev.sluice.sql.algebra.Plans;
 import dev.sluice.sql.ast.ObjectName;
 import dev.sluice.sql.ast.OpenRowset;
+import dev.sluice.sql.ast.Permission;
 import dev.sluice.sql.ast.Variable;
 import dev.sluice.sql.expr.OuterRow;
 import dev.sluice.sql.function.FunctionContext;
@@ -30,6 +33,7 @@ import java.util.function.IntSupplier;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.apache.calcite.plan.RelOptCluster;
+import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
@@ -61,6 +65,8 @@ final class Binding {
   private final Map<Binder.Lookup, CatalogObject> lookups = new HashMap<>();
   private final IntSupplier ids;
   private boolean appliesPolicies = true;
+  private final Guard guard;
+  private final IdentityHashMap<RelNode, Requirement> uses = new IdentityHashMap<>();
   private int expansions;
   private int depth;
 
@@ -68,12 +74,14 @@ final class Binding {
       Catalog catalog,
       FunctionContext functions,
       IntFunction<RexNode> parameters,
-      FileSources files) {
+      FileSources files,
+      Guard guard) {
     this(
         catalog,
         functions,
         parameters,
         files,
+        guard,
         Plans.newCluster(),
         new AtomicInteger()::incrementAndGet);
   }
@@ -83,10 +91,12 @@ final class Binding {
       FunctionContext functions,
       IntFunction<RexNode> parameters,
       FileSources files,
+      Guard guard,
       RelOptCluster cluster,
       IntSupplier ids) {
     this.cluster = cluster;
     this.ids = ids;
+    this.guard = guard;
     this.files = files;
     this.pathColumns = new PathColumns(files, catalog);
     this.catalog = catalog;
@@ -99,7 +109,8 @@ final class Binding {
     FileSources noRowsets =
         new FileSources() {
           @Override
-          public NamedTable.Files open(OpenRowset rowset, Catalog current, Scope scope) {
+          public NamedTable.Files open(
+              OpenRowset rowset, Catalog current, Scope scope, Guard asked) {
             throw new SluiceException(
                 ErrorCode.NOT_SUPPORTED,
                 "OPENROWSET in a security policy is not supported. Create an external table.");
@@ -111,7 +122,7 @@ final class Binding {
           }
         };
     Binding apart =
-        new Binding(catalog, functions.forPolicy(home), parameters, noRowsets, cluster, ids);
+        new Binding(catalog, functions.forPolicy(home), parameters, noRowsets, guard, cluster, ids);
     apart.ignorePolicies();
     return apart;
   }
@@ -130,6 +141,19 @@ final class Binding {
 
   FunctionContext functions() {
     return functions;
+  }
+
+  Guard guard() {
+    return guard;
+  }
+
+  /** Notes the plan that stands for one mention of a table or view. */
+  void noteUse(RelNode plan, Requirement use) {
+    uses.put(plan, use);
+  }
+
+  Optional<Requirement> useAt(RelNode plan) {
+    return Optional.ofNullable(uses.get(plan));
   }
 
   RelOptCluster cluster() {
@@ -154,7 +178,8 @@ final class Binding {
 
   NamedTable.Files open(OpenRowset rowset, Scope scope) {
     return rowsets.computeIfAbsent(
-        List.of(rowset, scope), key -> files.open(rowset, catalog, scope));
+        List.of(rowset, scope, Optional.ofNullable(guard.moduleId())),
+        key -> files.open(rowset, catalog, scope, guard));
   }
 
   Optional<Relation> findRelation(ObjectName name, Scope scope) {
@@ -165,6 +190,7 @@ final class Binding {
 
   Optional<InlineFunction> findFunction(ObjectName name, Scope scope) {
     Optional<InlineFunction> found = catalog.findInSchema(InlineFunction.class, name, scope);
+    found.ifPresent(function -> guard.require(Permission.SELECT, function));
     found.ifPresent(function -> lookups.put(new Binder.Lookup(name, scope), function));
     return found;
   }
@@ -235,7 +261,7 @@ final class Binding {
             "Views are nested more than %s deep. Store a step in a table."
                 .formatted(MOST_VIEW_LEVELS));
       }
-      return bind.get();
+      return guard.inside(stored, bind);
     } catch (SluiceException e) {
       // The position lies in the stored text, which the client does not have.
       String kind = stored instanceof View ? "The view " : "The function ";

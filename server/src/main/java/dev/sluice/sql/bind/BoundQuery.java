@@ -1,6 +1,7 @@
 package dev.sluice.sql.bind;
 
 import com.google.common.collect.Streams;
+import dev.sluice.access.Requirement;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
 import dev.sluice.sql.algebra.Plans;
@@ -30,9 +31,15 @@ public record BoundQuery(RelNode plan, List<Output> outputs) {
    * A column of a table or view.
    *
    * @param lengthIsEnforced false where a Parquet file could hold more than is declared
+   * @param reading what naming the column needs; null for a system view's
    */
   public record Origin(
-      String database, String schema, String table, String column, boolean lengthIsEnforced) {}
+      String database,
+      String schema,
+      String table,
+      String column,
+      boolean lengthIsEnforced,
+      @Nullable Requirement reading) {}
 
   public List<String> names() {
     return outputs.stream().map(Output::name).toList();

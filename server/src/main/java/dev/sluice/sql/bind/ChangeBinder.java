@@ -8,6 +8,7 @@ import dev.sluice.sql.ast.CopyInto;
 import dev.sluice.sql.ast.Modification;
 import dev.sluice.sql.ast.ObjectName;
 import dev.sluice.sql.ast.Option;
+import dev.sluice.sql.ast.Permission;
 import dev.sluice.sql.ast.Statement;
 import dev.sluice.sql.expr.Literals;
 import dev.sluice.sql.expr.Rex;
@@ -48,6 +49,7 @@ public final class ChangeBinder {
   private TableChange bindOnce(Statement statement) {
     if (statement instanceof Statement.Insert insert) {
       LocalTable table = table(insert.table());
+      environment.binding().guard().require(Permission.INSERT, table);
       return InsertBinder.listing(table, insert.columns(), identityInsert.test(table), environment)
           .change(insert.source());
     }

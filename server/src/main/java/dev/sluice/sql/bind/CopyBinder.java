@@ -7,6 +7,7 @@ import dev.sluice.sql.algebra.NamedTable;
 import dev.sluice.sql.algebra.Plans;
 import dev.sluice.sql.algebra.TableChange;
 import dev.sluice.sql.ast.CopyInto;
+import dev.sluice.sql.ast.Permission;
 import dev.sluice.sql.expr.Conversions;
 import dev.sluice.sql.expr.Rex;
 import dev.sluice.type.Column;
@@ -28,6 +29,7 @@ final class CopyBinder {
       Function<List<Column>, LoadedFiles> source,
       Environment environment) {
     LocalTable table = Target.table(copy.table(), environment);
+    environment.binding().guard().require(Permission.INSERT, table);
     for (CopyInto.Field field : copy.fields()) {
       if (!identityInsert
           && table.rules().isIdentity(table.columns().get(table.indexOf(field.column())))) {

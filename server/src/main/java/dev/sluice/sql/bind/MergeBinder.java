@@ -54,6 +54,7 @@ final class MergeBinder {
     }
     this.identityInsert = identityInsert.test(Target.table(Names.object(name), environment));
     this.target = Target.at(name, environment);
+    merge.clauses().forEach(clause -> target.require(clause.effect(), Set.of()));
 
     this.source = marked(new FromBinder(environment).bind(merge.source()));
     this.joined = join();
@@ -176,6 +177,7 @@ final class MergeBinder {
                   clause.assignments(),
                   name -> target.columnIndex(name, joined),
                   expressions(clause));
+      target.require(clause.effect(), assigned.keySet());
       assigned.forEach(values::set);
       updatedColumns.addAll(assigned.keySet());
     }

@@ -5,6 +5,8 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
+import dev.sluice.access.Guard;
+import dev.sluice.access.Requirement;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
 import dev.sluice.sql.algebra.NamedTable.PathColumn;
@@ -31,6 +33,7 @@ final class RowScope {
   private final ListMultimap<String, Field> byName = ArrayListMultimap.create();
   private final @Nullable Closure enclosing;
   private final NamedWindows windows;
+  private final Guard guard;
 
   RowScope(FromClause from, Environment environment) {
     this(from, environment, new NamedWindows(List.of()));
@@ -38,6 +41,7 @@ final class RowScope {
 
   RowScope(FromClause from, Environment environment, NamedWindows windows) {
     this.windows = windows;
+    this.guard = environment.binding().guard();
     this.tables = from.tables();
     this.enclosing = environment.enclosing();
     for (FromClause.Table table : tables) {
@@ -82,7 +86,7 @@ final class RowScope {
       throw ambiguous(String.join(".", name), matches.stream().map(Field::table));
     }
     if (matches.size() == 1) {
-      return Optional.of(matches.get(0).reference());
+      return Optional.of(read(matches.get(0)));
     }
     return outside(qualifier, outer -> outer.find(name));
   }
@@ -104,6 +108,8 @@ final class RowScope {
       PathColumn found =
           files != null && table.isCalled(qualifier) ? column.apply(files).orElse(null) : null;
       if (files != null && found != null) {
+        // A path may spell out the value of any column.
+        table.visible().forEach(output -> reading(output).ifPresent(guard::require));
         owners.add(table);
         int place = files.want(found);
         value =
@@ -139,7 +145,7 @@ final class RowScope {
     List<RexNode> columns =
         fields.stream()
             .filter(field -> field.visible() && field.table().isCalled(qualifier))
-            .map(Field::reference)
+            .map(this::read)
             .toList();
     if (columns.isEmpty()) {
       throw new SluiceException(
@@ -158,16 +164,30 @@ final class RowScope {
         : Optional.empty();
   }
 
+  /** Every use of a column passes here. */
+  private RexNode read(Field field) {
+    reading(field.output()).ifPresent(guard::require);
+    return field.reference();
+  }
+
+  private static Optional<Requirement> reading(BoundQuery.Output output) {
+    return Optional.ofNullable(output.origin()).map(BoundQuery.Origin::reading);
+  }
+
   private SluiceException notFound(List<String> name) {
     List<String> qualifier = Util.skipLast(name);
     List<String> known =
         fields.stream()
             .filter(field -> field.visible() && field.table().isCalled(qualifier))
+            .filter(field -> reading(field.output()).map(guard::permits).orElse(true))
             .map(field -> field.output().name())
             .filter(column -> !column.isEmpty())
             .toList();
     String advice;
-    if (known.isEmpty()) {
+    if (known.isEmpty()
+        && tables.stream().anyMatch(table -> !qualifier.isEmpty() && table.isCalled(qualifier))) {
+      advice = "Check its spelling.";
+    } else if (known.isEmpty()) {
       advice =
           qualifier.isEmpty()
               ? "Text needs single quotes."

@@ -3,6 +3,7 @@ package dev.sluice.sql.bind;
 import com.google.common.base.Joiner;
 import com.google.common.base.Strings;
 import com.google.common.collect.ImmutableMap;
+import dev.sluice.access.Requirement;
 import dev.sluice.catalog.Catalog;
 import dev.sluice.catalog.Database;
 import dev.sluice.catalog.ExternalTable;
@@ -20,6 +21,7 @@ import dev.sluice.sql.algebra.NamedTable;
 import dev.sluice.sql.algebra.Plans;
 import dev.sluice.sql.ast.ObjectName;
 import dev.sluice.sql.ast.OpenRowset;
+import dev.sluice.sql.ast.Permission;
 import dev.sluice.sql.expr.Conversions;
 import dev.sluice.sql.expr.Rex;
 import dev.sluice.sql.parse.TSqlParser;
@@ -29,6 +31,7 @@ import dev.sluice.type.DataType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.logical.LogicalTableScan;
 import org.apache.calcite.rex.RexNode;
@@ -48,6 +51,15 @@ final class TableBinder {
   }
 
   FromClause bind(SqlIdentifier identifier) {
+    return bind(identifier, environment.binding().guard()::require);
+  }
+
+  /** The table that a statement changes, which need not be readable. */
+  FromClause bindTarget(SqlIdentifier identifier) {
+    return bind(identifier, use -> {});
+  }
+
+  private FromClause bind(SqlIdentifier identifier, Consumer<Requirement> check) {
     List<String> parts = identifier.names;
     if (parts.size() > 3) {
       throw Nodes.unsupported(identifier, "A name with a server part");
@@ -65,7 +77,12 @@ final class TableBinder {
             Util.last(parts),
             new Position(position.getLineNum(), position.getColumnNum()));
     return systemView(name)
-        .or(() -> environment.binding().findRelation(name, environment.scope()).map(this::relation))
+        .or(
+            () ->
+                environment
+                    .binding()
+                    .findRelation(name, environment.scope())
+                    .map(found -> used(found, check)))
         .orElseThrow(() -> notFound(name));
   }
 
@@ -76,7 +93,8 @@ final class TableBinder {
     return files(
         List.of("", "", table.name()),
         table.columns(),
-        FileMention.of(opened, table.locations(), opened.dataSourceId() != null, binding));
+        FileMention.of(opened, table.locations(), opened.dataSourceId() != null, binding),
+        null);
   }
 
   static SluiceException notFound(ObjectName name) {
@@ -107,11 +125,21 @@ final class TableBinder {
                           scan(path, view.columns(), new NamedTable.Computed(view, home.id())),
                           path,
                           view.columns(),
-                          true);
+                          true,
+                          null);
                     }));
   }
 
-  private FromClause relation(Relation relation) {
+  private FromClause used(Relation relation, Consumer<Requirement> check) {
+    Requirement use =
+        environment.binding().guard().need(Permission.SELECT, relation, Requirement.ANY_COLUMN);
+    check.accept(use);
+    FromClause clause = relation(relation, use);
+    environment.binding().noteUse(clause.plan(), use);
+    return clause;
+  }
+
+  private FromClause relation(Relation relation, Requirement use) {
     Schema schema = catalog.schemaOf(relation);
     Database database = catalog.databaseOf(schema);
     List<String> path = List.of(database.name(), schema.name(), relation.name());
@@ -120,10 +148,8 @@ final class TableBinder {
           path,
           table.columns(),
           FileMention.of(
-              new NamedTable.Stored(table),
-              List.of(table.location()),
-              true,
-              environment.binding()));
+              new NamedTable.Stored(table), List.of(table.location()), true, environment.binding()),
+          use);
     }
     RelNode plan;
     if (relation instanceof View view) {
@@ -133,13 +159,14 @@ final class TableBinder {
           relation instanceof LocalTable ? relation.columns() : nullable(relation.columns());
       plan = scan(path, columns, new NamedTable.Stored(relation));
     }
-    return named(plan, path, relation.columns(), relation instanceof LocalTable);
+    return named(plan, path, relation.columns(), relation instanceof LocalTable, use);
   }
 
-  private FromClause files(List<String> path, List<Column> declared, FileMention files) {
+  private FromClause files(
+      List<String> path, List<Column> declared, FileMention files, @Nullable Requirement use) {
     List<Column> columns = new ArrayList<>(nullable(declared));
     files.hidden().forEach(hidden -> columns.add(hidden.column()));
-    FromClause clause = named(scan(path, columns, files.leaf()), path, columns, false);
+    FromClause clause = named(scan(path, columns, files.leaf()), path, columns, false, use);
     return new FromClause(
         clause.plan(),
         List.of(
@@ -167,7 +194,11 @@ final class TableBinder {
   }
 
   private static FromClause named(
-      RelNode plan, List<String> path, List<Column> columns, boolean lengthIsEnforced) {
+      RelNode plan,
+      List<String> path,
+      List<Column> columns,
+      boolean lengthIsEnforced,
+      @Nullable Requirement use) {
     List<BoundQuery.Output> outputs =
         columns.stream()
             .map(
@@ -179,7 +210,8 @@ final class TableBinder {
                             path.get(1),
                             path.get(2),
                             column.name(),
-                            lengthIsEnforced)))
+                            lengthIsEnforced,
+                            use == null ? null : use.with(Permission.SELECT, column.name()))))
             .toList();
     return FromClause.of(new BoundQuery(plan, outputs), path);
   }

@@ -1,6 +1,8 @@
 package dev.sluice.sql.bind;
 
 import com.google.common.collect.Iterables;
+import dev.sluice.access.Guard;
+import dev.sluice.access.Requirement;
 import dev.sluice.catalog.LocalTable;
 import dev.sluice.catalog.Relation;
 import dev.sluice.catalog.Schema;
@@ -10,11 +12,14 @@ import dev.sluice.error.SluiceException;
 import dev.sluice.sql.algebra.Barrier;
 import dev.sluice.sql.algebra.NamedTable;
 import dev.sluice.sql.algebra.Plans;
+import dev.sluice.sql.ast.Modification;
 import dev.sluice.sql.ast.ObjectName;
+import dev.sluice.sql.ast.Permission;
 import dev.sluice.sql.expr.Rex;
 import dev.sluice.type.Column;
 import dev.sluice.type.DataType;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -29,6 +34,7 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.util.Util;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The table that a statement changes, at its one mention in a FROM clause: by name, or through a
@@ -46,6 +52,14 @@ final class Target {
    */
   private record Carried(LocalTable table, RelNode plan, List<Integer> sources) {}
 
+  /** A table or view on the way to the rows, with the sources of its columns. */
+  private record Level(Requirement use, List<Integer> sources) {}
+
+  private final Guard guard;
+
+  /** From the table up. */
+  private final List<Level> levels = new ArrayList<>();
+
   private final SqlNode mention;
   private final Carried carried;
   private final FromClause clause;
@@ -53,8 +67,15 @@ final class Target {
 
   private Target(SqlNode mention, Environment environment) {
     this.mention = mention;
-    FromClause plain = new FromBinder(environment).bind(mention);
+    guard = environment.binding().guard();
+    FromClause plain =
+        mention instanceof SqlIdentifier name
+            ? environment
+                .binding()
+                .descend(name, () -> new TableBinder(environment).bindTarget(name))
+            : new FromBinder(environment).bind(mention);
     carried = carry(plain.plan(), environment);
+    requireEveryLevel();
     FromClause.Table named = plain.tables().get(0);
     List<BoundQuery.Output> outputs = new ArrayList<>(named.columns());
     outputs.addAll(Collections.nCopies(table().columns().size(), new BoundQuery.Output("", null)));
@@ -109,6 +130,24 @@ final class Target {
 
   FromClause clause() {
     return clause;
+  }
+
+  /**
+   * Checks a change against the table, and against each view that it goes through.
+   *
+   * @param updated the places of the table's columns that are set, as far as they are known
+   */
+  void require(Modification.Effect effect, Collection<Integer> updated) {
+    Permission permission = Permission.valueOf(effect.name());
+    for (Level level : levels) {
+      guard.require(level.use().with(permission, Requirement.ANY_COLUMN));
+      List<Column> columns = guard.catalog().get(Relation.class, level.use().objectId()).columns();
+      for (int i = 0; i < columns.size(); i++) {
+        if (updated.contains(level.sources().get(i))) {
+          guard.require(level.use().with(permission, columns.get(i).name()));
+        }
+      }
+    }
   }
 
   /** The place in the table of the column that SET names. */
@@ -166,7 +205,27 @@ final class Target {
     return node == mention;
   }
 
+  /** Each level must lie in the text of the one above, or someone's rights would go unasked. */
+  private void requireEveryLevel() {
+    List<Integer> modules = levels.stream().map(level -> level.use().moduleId()).toList();
+    List<@Nullable Integer> above = new ArrayList<>();
+    levels.stream().skip(1).forEach(level -> above.add(level.use().objectId()));
+    above.add(null);
+    if (!modules.equals(above)) {
+      throw Nodes.unsupported(mention, "Changing rows through this query");
+    }
+  }
+
   private Carried carry(RelNode plan, Environment environment) {
+    Carried result = carryThrough(plan, environment);
+    environment
+        .binding()
+        .useAt(plan)
+        .ifPresent(use -> levels.add(new Level(use, result.sources())));
+    return result;
+  }
+
+  private Carried carryThrough(RelNode plan, Environment environment) {
     if (plan instanceof TableScan scan) {
       return scanned(((NamedTable) scan.getTable()).content(), environment);
     }

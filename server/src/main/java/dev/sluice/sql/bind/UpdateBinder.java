@@ -46,6 +46,9 @@ final class UpdateBinder {
     SqlNode tables = statement.from();
     Optional<SqlNode> mention = tables == null ? Optional.empty() : mentionIn(tables);
     Target target = Target.at(mention.orElse(written), environment);
+    Modification.Effect effect =
+        statement.assignments().isEmpty() ? Modification.Effect.DELETE : Modification.Effect.UPDATE;
+    target.require(effect, Set.of());
     FromClause from = from(mention.isPresent());
     RowScope scope = new RowScope(from, environment);
 
@@ -84,8 +87,7 @@ final class UpdateBinder {
       RexNode kept = violations.isEmpty() ? Literals.nullOf(Rex.type(old.get(i))) : old.get(i);
       values.add(assigned.getOrDefault(i, kept));
     }
-    Modification.Effect effect =
-        assigned.isEmpty() ? Modification.Effect.DELETE : Modification.Effect.UPDATE;
+    target.require(effect, assigned.keySet());
     values.add(rowId);
     values.add(MergeBinder.code(effect));
     return new TableChange(

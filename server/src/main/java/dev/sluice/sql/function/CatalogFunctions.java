@@ -265,7 +265,9 @@ final class CatalogFunctions {
             IntStream.rangeClosed(1, count).mapToObj(i -> "$" + i).collect(joining(", ")));
   }
 
+  /** With only the objects that the user may see. */
   private static SessionFacts session(Arguments arguments) {
-    return arguments.context().session();
+    FunctionContext context = arguments.context();
+    return SessionFacts.idle(context.sight().catalog(), context.session().scope());
   }
 }

@@ -1,5 +1,6 @@
 package dev.sluice.sql.function;
 
+import dev.sluice.access.Sight;
 import dev.sluice.catalog.Database;
 import dev.sluice.catalog.DatabasePrincipal;
 import dev.sluice.catalog.Scope;
@@ -8,6 +9,7 @@ import dev.sluice.sql.expr.Keys;
 import java.time.Instant;
 import java.util.EnumSet;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** What functions may know about the statement. GETDATE gives one value throughout it. */
@@ -28,8 +30,11 @@ public final class FunctionContext {
   private final int dateFirst;
   private final SessionFacts session;
   private Set<Fact> read = EnumSet.noneOf(Fact.class);
+  private final Supplier<Sight> sight;
 
-  public FunctionContext(SessionFacts session, Standing user, Instant now, int dateFirst) {
+  public FunctionContext(
+      SessionFacts session, Standing user, Instant now, int dateFirst, Supplier<Sight> sight) {
+    this.sight = sight;
     Database current = session.catalog().get(Database.class, session.scope().databaseId());
     this.keys = new Keys(current.collation());
     this.now = now;
@@ -46,7 +51,7 @@ public final class FunctionContext {
             ? user
             : user.caller().in(session.catalog(), home.databaseId());
     FunctionContext policy =
-        new FunctionContext(session.forPolicy(home), there, now, DEFAULT_DATE_FIRST);
+        new FunctionContext(session.forPolicy(home), there, now, DEFAULT_DATE_FIRST, sight);
     policy.read = read;
     return policy;
   }
@@ -97,5 +102,11 @@ public final class FunctionContext {
   SessionFacts session() {
     read.add(Fact.SESSION);
     return session;
+  }
+
+  /** What the user may see of the catalog. */
+  Sight sight() {
+    read.add(Fact.SESSION);
+    return sight.get();
   }
 }

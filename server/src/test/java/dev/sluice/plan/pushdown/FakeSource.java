@@ -1,5 +1,6 @@
 package dev.sluice.plan.pushdown;
 
+import dev.sluice.access.Guard;
 import dev.sluice.catalog.Caller;
 import dev.sluice.catalog.Catalog;
 import dev.sluice.catalog.DataSource;
@@ -73,7 +74,7 @@ final class FakeSource implements SourceLease, Evaluator {
   private static final FileSources NO_FILES =
       new FileSources() {
         @Override
-        public NamedTable.Files open(OpenRowset rowset, Catalog catalog, Scope scope) {
+        public NamedTable.Files open(OpenRowset rowset, Catalog catalog, Scope scope, Guard guard) {
           throw new UnsupportedOperationException();
         }
 
@@ -90,7 +91,8 @@ final class FakeSource implements SourceLease, Evaluator {
             Caller.ADMIN.in(catalog, 1),
             Instant.EPOCH,
             index -> Literals.untypedNull(),
-            NO_FILES)
+            NO_FILES,
+            Guard.ofSystem(catalog, catalog))
         .query(TSqlParser.parseQuery(sql))
         .plan();
   }

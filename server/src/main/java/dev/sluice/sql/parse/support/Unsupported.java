@@ -11,7 +11,7 @@ public final class Unsupported {
       phrases(
           """
           BULK INSERT, INSERT TOP, GOTO, WAITFOR, BEGIN DISTRIBUTED, SAVE TRAN,
-          SAVE TRANSACTION, GRANT, DENY, REVOKE, REVERT, KILL, BACKUP LOG, BACKUP MASTER KEY, BACKUP SERVICE MASTER KEY, RESTORE, CHECKPOINT,
+          SAVE TRANSACTION, REVERT, KILL, BACKUP LOG, BACKUP MASTER KEY, BACKUP SERVICE MASTER KEY, RESTORE, CHECKPOINT,
           RECONFIGURE, SHUTDOWN, FETCH, DEALLOCATE, OPEN SYMMETRIC KEY, CLOSE SYMMETRIC KEY
           """);
 
@@ -76,6 +76,9 @@ public final class Unsupported {
 
   public static final List<String> AFTER_EXECUTE =
       phrases("WITH RESULT SETS, AS USER, AS LOGIN, AT");
+
+  public static final List<String> GRANT_OPTIONS =
+      phrases("WITH GRANT OPTION, GRANT OPTION FOR, AS");
 
   private Unsupported() {}
 

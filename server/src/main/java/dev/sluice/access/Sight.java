@@ -1,0 +1,176 @@
+package dev.sluice.access;
+
+import static dev.sluice.sql.ast.Permission.ADMINISTER_DATABASE_BULK_OPERATIONS;
+import static dev.sluice.sql.ast.Permission.ALTER_ANY_EXTERNAL_DATA_SOURCE;
+import static dev.sluice.sql.ast.Permission.ALTER_ANY_EXTERNAL_FILE_FORMAT;
+import static dev.sluice.sql.ast.Permission.CONTROL;
+import static dev.sluice.sql.ast.Permission.REFERENCES;
+import static dev.sluice.sql.ast.Permission.SELECT;
+import static dev.sluice.sql.ast.Permission.VIEW_DEFINITION;
+
+import dev.sluice.catalog.Catalog;
+import dev.sluice.catalog.CatalogObject;
+import dev.sluice.catalog.Credential;
+import dev.sluice.catalog.DataSource;
+import dev.sluice.catalog.Database;
+import dev.sluice.catalog.DatabasePrincipal;
+import dev.sluice.catalog.FileFormat;
+import dev.sluice.catalog.Grant;
+import dev.sluice.catalog.InlineFunction;
+import dev.sluice.catalog.Login;
+import dev.sluice.catalog.MasterKey;
+import dev.sluice.catalog.Membership;
+import dev.sluice.catalog.Procedure;
+import dev.sluice.catalog.Relation;
+import dev.sluice.catalog.Schema;
+import dev.sluice.catalog.SecurityPolicy;
+import dev.sluice.catalog.ServerCredential;
+import dev.sluice.catalog.Statistics;
+import dev.sluice.sql.ast.Permission;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What one caller may see of a catalog: what they hold some permission on. Not thread-safe. */
+public final class Sight {
+  private final Rights rights;
+  private final Catalog whole;
+  private @Nullable Catalog visible;
+
+  Sight(Rights rights, Catalog whole) {
+    this.rights = rights;
+    this.whole = whole;
+  }
+
+  /** The visible objects, with all that holds them. What they refer to may be missing. */
+  public Catalog catalog() {
+    if (visible == null) {
+      visible =
+          rights.isSysadmin()
+              ? whole
+              : new Catalog(
+                  whole.all(CatalogObject.class).stream()
+                      .filter(this::sees)
+                      .flatMap(object -> whole.lineage(object).stream())
+                      .distinct()
+                      .toList());
+    }
+    return visible;
+  }
+
+  public boolean isSysadmin() {
+    return rights.isSysadmin();
+  }
+
+  public boolean holds(Permission permission, CatalogObject object) {
+    return rights.holds(permission, object);
+  }
+
+  /** The column is as in a {@link Requirement}. */
+  public boolean holds(Permission permission, CatalogObject object, @Nullable String column) {
+    return rights.holds(permission, object, column);
+  }
+
+  public boolean holdsOnDatabase(Permission permission, int databaseId) {
+    return rights.isSysadmin()
+        || whole.find(Database.class, databaseId).filter(db -> holds(permission, db)).isPresent();
+  }
+
+  /** Whether something was the caller's doing. A name may have been another login's before. */
+  public boolean isOwn(String loginName, Instant time) {
+    return rights.caller().name().equals(loginName)
+        && Stream.ofNullable(rights.caller().loginId())
+            .flatMap(id -> whole.find(Login.class, id).stream())
+            .noneMatch(login -> time.isBefore(login.header().created()));
+  }
+
+  /** Whether the text of a view, procedure or function may be shown. */
+  public boolean seesDefinition(CatalogObject object) {
+    return rights.seesDefinition(object);
+  }
+
+  public boolean seesColumn(CatalogObject table, String column) {
+    return Coverage.on(table).stream()
+        .anyMatch(each -> each != Permission.DELETE && rights.holds(each, table, column));
+  }
+
+  public boolean sees(CatalogObject object) {
+    if (rights.isSysadmin()) {
+      return true;
+    }
+    int databaseId = whole.databaseIdOf(object);
+    if (object instanceof Database) {
+      return object.name().equals(Database.MASTER) || rights.in(databaseId).user() != null;
+    }
+    if (object instanceof Login) {
+      return rights.caller().logins(whole).contains(object);
+    }
+    if (object instanceof ServerCredential) {
+      return whole.all(Database.class).stream()
+          .anyMatch(database -> rights.holds(REFERENCES, object, null, database.id()));
+    }
+    if (object instanceof DatabasePrincipal) {
+      return isSelf(object.id(), databaseId) || holdsOnDatabase(VIEW_DEFINITION, databaseId);
+    }
+    if (object instanceof Membership) {
+      return sees(parentOf(object));
+    }
+    if (object instanceof Grant grant) {
+      return seesGrant(grant);
+    }
+    if (object instanceof Statistics) {
+      // Its counts are withheld only from one who sees that there is a policy.
+      return holds(SELECT, parentOf(object))
+          && SecurityPolicy.filtering(object.header().parentId(), whole).stream()
+              .allMatch(this::sees);
+    }
+    if (object instanceof SecurityPolicy policy) {
+      return seesDefinition(policy)
+          && policy.predicates().stream()
+              .allMatch(each -> sees(whole.get(InlineFunction.class, each.functionId())));
+    }
+    if (object instanceof MasterKey) {
+      return holdsOnDatabase(CONTROL, databaseId);
+    }
+    if (object instanceof DataSource || object instanceof FileFormat) {
+      return Stream.of(
+              VIEW_DEFINITION,
+              ADMINISTER_DATABASE_BULK_OPERATIONS,
+              object instanceof DataSource
+                  ? ALTER_ANY_EXTERNAL_DATA_SOURCE
+                  : ALTER_ANY_EXTERNAL_FILE_FORMAT)
+          .anyMatch(each -> holdsOnDatabase(each, databaseId));
+    }
+    if (object instanceof Schema && object.name().equals(Schema.DEFAULT)) {
+      return rights.in(databaseId).user() != null;
+    }
+    return isSecurable(object)
+        && Coverage.on(object).stream()
+            .anyMatch(each -> rights.holds(each, object, Requirement.ANY_COLUMN));
+  }
+
+  private static boolean isSecurable(CatalogObject object) {
+    return List.of(
+            Schema.class, Credential.class, Relation.class, Procedure.class, InlineFunction.class)
+        .stream()
+        .anyMatch(kind -> kind.isInstance(object));
+  }
+
+  private boolean seesGrant(Grant grant) {
+    CatalogObject securable = parentOf(grant);
+    String column = grant.column();
+    return sees(securable)
+        && (column == null || seesColumn(securable, column))
+        && (isSelf(grant.granteeId(), grant.databaseId())
+            || holdsOnDatabase(VIEW_DEFINITION, grant.databaseId()));
+  }
+
+  private boolean isSelf(int principalId, int databaseId) {
+    return rights.in(databaseId).principals().containsKey(principalId);
+  }
+
+  private CatalogObject parentOf(CatalogObject object) {
+    return whole.get(CatalogObject.class, object.header().parentId());
+  }
+}
