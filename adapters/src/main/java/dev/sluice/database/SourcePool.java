@@ -94,10 +94,7 @@ final class SourcePool implements AutoCloseable {
     context.onCancel(interruption::fire);
     boolean placed;
     try {
-      placed = places.tryAcquire(QUEUE_LIMIT.toMillis(), TimeUnit.MILLISECONDS);
-    } catch (InterruptedException e) {
-      context.checkCancelled();
-      throw new SluiceException(ErrorCode.CANCELLED, "The statement was interrupted.", e);
+      placed = context.mayWait(this::takePlace);
     } finally {
       interruption.disarm();
     }
@@ -106,6 +103,19 @@ final class SourcePool implements AutoCloseable {
           ErrorCode.OUT_OF_RESOURCES,
           "%s had no free connection for %s minutes. Close open results, or raise Max Pool Size in its CONNECTION_OPTIONS."
               .formatted(source, QUEUE_LIMIT.toMinutes()));
+    }
+  }
+
+  private boolean takePlace(Runnable beforeWait) {
+    try {
+      if (places.tryAcquire(0, TimeUnit.MILLISECONDS)) {
+        return true;
+      }
+      beforeWait.run();
+      return places.tryAcquire(QUEUE_LIMIT.toMillis(), TimeUnit.MILLISECONDS);
+    } catch (InterruptedException e) {
+      beforeWait.run();
+      throw new SluiceException(ErrorCode.CANCELLED, "The statement was interrupted.", e);
     }
   }
 

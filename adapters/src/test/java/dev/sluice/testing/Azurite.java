@@ -1,5 +1,7 @@
 package dev.sluice.testing;
 
+import java.util.concurrent.TimeUnit;
+import java.util.List;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.azure.core.util.BinaryData;
@@ -26,23 +28,27 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Azure's Blob emulator, on a free loopback port, holding its blobs in memory. */
+/** Azure's Blob emulator, on a free loopback port. */
 public final class Azurite implements AutoCloseable {
   public static final String ACCOUNT = "acct";
   public static final String HOST = ACCOUNT + ".blob.core.windows.net";
 
   private static final Pattern LISTENING = Pattern.compile("listens on (http://\\S+)");
 
-  private final Process process;
+  private final List<String> storage;
   private final String key;
   private final URI endpoint;
   private final BlobServiceClient client;
   private final Map<String, BlobContainerClient> containers = new ConcurrentHashMap<>();
+  private volatile Process process;
 
-  private Azurite(Process process, String key, URI endpoint) {
-    this.process = process;
-    this.key = key;
-    this.endpoint = endpoint;
+  private Azurite(List<String> storage) {
+    byte[] secret = new byte[64];
+    new SecureRandom().nextBytes(secret);
+    this.storage = storage;
+    this.key = Base64.getEncoder().encodeToString(secret);
+    this.process = launch(storage, key, 0);
+    this.endpoint = URI.create(awaitAddress(process) + "/" + ACCOUNT);
     this.client =
         new BlobServiceClientBuilder()
             .endpoint(endpoint.toString())
@@ -50,44 +56,64 @@ public final class Azurite implements AutoCloseable {
             .buildClient();
   }
 
-  /** Starts one, or skips the calling test if Azurite is not installed. */
+  /** Starts one that holds its blobs in memory, or skips the calling test if Azurite is not installed. */
   public static Azurite start() {
-    byte[] secret = new byte[64];
-    new SecureRandom().nextBytes(secret);
-    String key = Base64.getEncoder().encodeToString(secret);
+    return new Azurite(List.of("--inMemoryPersistence"));
+  }
+
+  /** Starts one whose blobs outlast a {@link #restart}. */
+  public static Azurite startOnDisk(Path folder) {
+    return new Azurite(List.of("--location", folder.toString()));
+  }
+
+  /** Lets it save its blobs and end. */
+  public void stop() {
+    process.toHandle().destroy();
+    process.onExit().completeOnTimeout(process, 20, TimeUnit.SECONDS).join();
+    close();
+  }
+
+  /** Starts it again, on the same port. */
+  public void restart() {
+    stop();
+    process = launch(storage, key, endpoint.getPort());
+    awaitAddress(process);
+  }
+
+  private static Process launch(List<String> storage, String key, int port) {
     ProcessBuilder builder =
         new ProcessBuilder(
                 Prerequisites.program("azurite-blob").toString(),
                 "--blobHost",
                 "127.0.0.1",
                 "--blobPort",
-                "0",
-                "--inMemoryPersistence",
+                Integer.toString(port),
                 "--silent",
                 "--skipApiVersionCheck",
                 "--disableTelemetry")
             .redirectErrorStream(true);
+    builder.command().addAll(storage);
     builder.environment().put("AZURITE_ACCOUNTS", ACCOUNT + ":" + key);
     try {
       Process process = builder.start();
       Runtime.getRuntime().addShutdownHook(new Thread(process::destroyForcibly));
-      return new Azurite(process, key, URI.create(awaitAddress(process) + "/" + ACCOUNT));
+      return process;
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
   }
 
-  private static String awaitAddress(Process process) throws IOException {
-    BufferedReader output = process.inputReader(UTF_8);
+  private static String awaitAddress(Process process) {
     StringBuilder said = new StringBuilder();
-    for (String line = output.readLine(); line != null; line = output.readLine()) {
-      Matcher address = LISTENING.matcher(line);
-      if (address.find()) {
-        return address.group(1);
-      }
-      said.append('\n').append(line);
-    }
-    throw new IOException("Azurite did not start:" + said);
+    return process
+        .inputReader(UTF_8)
+        .lines()
+        .peek(line -> said.append('\n').append(line))
+        .map(LISTENING::matcher)
+        .filter(Matcher::find)
+        .findFirst()
+        .orElseThrow(() -> new IllegalStateException("Azurite did not start:" + said))
+        .group(1);
   }
 
   /** The URL for {@code --endpoint HOST=URL}. */

@@ -6,7 +6,7 @@ public final class Failure {
       new Failure(
           0,
           "08003",
-          "The server no longer knows this connection: it was restarted, or the connection was closed or idle for too long. Connect again.");
+          "The server no longer knows this connection: it was restarted, or the connection was closed, killed or idle for too long. Connect again.");
 
   public final int number;
   public final String sqlState;

@@ -67,6 +67,7 @@ public final class StatementRules {
         || statement instanceof Statement.Insert
         || statement instanceof Modification
         || statement instanceof Control.DescribeResult
+        || statement instanceof Statement.Kill
         || statement instanceof Statement.Use
         || statement instanceof Statement.TransactionControl
         // Checked where its securable is found: see requireGrantor.

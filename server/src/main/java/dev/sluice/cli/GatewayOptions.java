@@ -36,6 +36,13 @@ final class GatewayOptions {
   long memoryBytes;
 
   @Option(
+      names = "--spill-size",
+      paramLabel = "SIZE",
+      converter = ByteSize.class,
+      description = "The most disk for work that outgrows memory. Default: half of what is free.")
+  long spillBytes;
+
+  @Option(
       names = "--threads",
       paramLabel = "N",
       description = "The most threads for one query. Default: one for each processor.")
@@ -50,6 +57,7 @@ final class GatewayOptions {
   GatewaySettings settings(Path dataFolder) {
     return GatewaySettings.of(dataFolder.toAbsolutePath().normalize())
         .withEndpoints(Map.copyOf(endpoints))
+        .withSpillBytes(spillBytes)
         .withPluginFolder(pluginFolder)
         .withLimits(cacheBytes, new GatewaySettings.EngineLimits(memoryBytes, threads));
   }

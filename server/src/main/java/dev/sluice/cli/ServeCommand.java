@@ -5,6 +5,7 @@ import dev.sluice.gateway.GatewaySettings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -58,6 +59,8 @@ final class ServeCommand implements Callable<Integer> {
 
   @Mixin GatewayOptions options = new GatewayOptions();
 
+  @Mixin LoadOptions load = new LoadOptions();
+
   ServeCommand(Surroundings surroundings) {
     this.surroundings = surroundings;
   }
@@ -70,6 +73,7 @@ final class ServeCommand implements Callable<Integer> {
             .settings(dataFolder)
             .withAddress(host, port)
             .withProtection(protection.protection(surroundings))
+            .withLoadLimits(load.limits())
             .withBackupFolder(backupFolder)
             .withAllowedDirectories(allowedDirectories.stream().map(this::folder).toList())
             .withAdminPassword(
@@ -78,6 +82,7 @@ final class ServeCommand implements Callable<Integer> {
       Gateway gateway = Gateway.start(settings);
       cleanup.add(
           () -> {
+            gateway.drain(Duration.ofSeconds(load.stopSeconds));
             gateway.close();
             surroundings.err().println("Sluice has stopped.");
           });

@@ -14,12 +14,15 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.Callable;
 import java.util.concurrent.Executor;
 import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.rel.RelNode;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBPreparedStatement;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * One line of work in the engine. It runs one statement at a time, and an open cursor counts as
@@ -29,20 +32,28 @@ import org.duckdb.DuckDBPreparedStatement;
  * this class remembers the failure and refuses to commit.
  */
 public final class EngineConnection implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(EngineConnection.class);
+
   /**
    * Past so many correlated subqueries, the engine's usual way to plan them takes exponential time.
    */
   private static final int MANY_CORRELATIONS = 16;
 
   private final DuckDBConnection connection;
+  private final OpenDatabase database;
   private final ScanFunction scans;
   private final Planner planner;
+
+  /** Held while a result's memory is read, which closing the connection would free. */
+  private final Object reading = new Object();
+
   private boolean plansManyCorrelations;
   private boolean failed;
 
-  EngineConnection(DuckDBConnection connection, ScanFunction scans, Executor plannerThreads) {
+  EngineConnection(DuckDBConnection connection, OpenDatabase database, Executor plannerThreads) {
     this.connection = connection;
-    this.scans = scans;
+    this.database = database;
+    this.scans = database.scans();
     this.planner = new Planner(connection, plannerThreads);
   }
 
@@ -67,7 +78,14 @@ public final class EngineConnection implements AutoCloseable {
           ErrorCode.TRANSACTION_DOOMED,
           "The transaction was rolled back, because a statement in it failed.");
     }
-    execute("COMMIT");
+    database.checkpoints().suitToFreeSpace(this);
+    try {
+      execute("COMMIT");
+    } catch (SluiceException e) {
+      if (!EngineErrors.cameAfterCommit(e)) {
+        throw e;
+      }
+    }
   }
 
   public void createTable(LocalTable table) {
@@ -94,7 +112,7 @@ public final class EngineConnection implements AutoCloseable {
     try {
       DuckDBPreparedStatement statement =
           planner.prepare(select(plan, registered, Transport::outbound));
-      return new ChunkReader(statement, statement.query(), registered, this::fail);
+      return new ChunkReader(statement, statement.query(), registered, this);
     } catch (SQLException | RuntimeException e) {
       registered.close();
       throw fail(e);
@@ -183,16 +201,47 @@ public final class EngineConnection implements AutoCloseable {
     return sql;
   }
 
+  /** Closes the connection under whoever is using it, whose next call fails. */
+  void evict() {
+    interrupt();
+    synchronized (reading) {
+      closeConnection();
+    }
+  }
+
+  /** Runs a step that reads a result's memory. */
+  boolean reading(Callable<Boolean> step) {
+    synchronized (reading) {
+      try {
+        if (database.isGivenUp()) {
+          throw EngineErrors.reopened();
+        }
+        return step.call();
+      } catch (Exception e) {
+        throw fail(e);
+      }
+    }
+  }
+
   private void closeConnection() {
     try {
       connection.close();
     } catch (SQLException e) {
       throw EngineErrors.translate(e);
+    } finally {
+      database.forget(this);
     }
   }
 
-  private SluiceException fail(Exception cause) {
+  SluiceException fail(Exception cause) {
     failed = true;
+    if (database.isGivenUp() && !EngineErrors.isFatal(cause)) {
+      return EngineErrors.reopened();
+    }
+    if (EngineErrors.isFatal(cause) && !database.isGivenUp()) {
+      LOG.error("The engine met a fault that it cannot go on from", cause);
+      database.giveUp();
+    }
     return EngineErrors.translate(cause);
   }
 }

@@ -8,13 +8,14 @@ import com.google.common.collect.ImmutableMap;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
 import dev.sluice.sql.expr.Operation;
+import java.sql.SQLException;
 import java.util.Base64;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Turns the engine's failures into ours, and carries ours through the engine. */
-final class EngineErrors {
+public final class EngineErrors {
   private static final Pattern CARRIED =
       Pattern.compile("^[\\w ]*Error: [\\w.$]*Carrier: ([A-Z_]+) ([A-Za-z0-9+/=]*)");
   private static final Pattern ENGINE_TYPE =
@@ -36,9 +37,16 @@ final class EngineErrors {
           "FLOAT",
           "real");
 
+  private static final String REOPENED =
+      "The engine had to open its database again, as after a full disk, and undid what was not committed. Run the statement or transaction again.";
+
   /** The first whose pattern is found applies. A {@code %s} takes the engine's own words. */
   private static final ImmutableList<Rule> RULES =
       ImmutableList.of(
+          new Rule(
+              "^FATAL Error: Failed: database has been invalidated",
+              ErrorCode.OUT_OF_RESOURCES,
+              REOPENED),
           new Rule("^INTERRUPT Error", ErrorCode.CANCELLED, "The statement was cancelled."),
           new Rule(
               "^Invalid Input Error: Division by zero",
@@ -58,9 +66,17 @@ final class EngineErrors {
               "Arithmetic overflow (%s). CAST to a wider type."),
           new Rule("^Conversion Error", ErrorCode.CONVERSION, "A value does not convert: %s"),
           new Rule(
-              "^Out of Memory Error|No space left on device",
+              "No space left on device|Disk quota exceeded|File too large",
               ErrorCode.OUT_OF_RESOURCES,
-              "The statement ran out of memory or disk (%s). Start the gateway with more --memory, or free some disk."),
+              "The disk of the gateway's data folder is full. Free some space, and run the statement again."),
+          new Rule(
+              "^Out of Memory Error: failed to offload",
+              ErrorCode.OUT_OF_RESOURCES,
+              "The statement outgrew the engine's memory, and then its spill space. Make it read less, or start the gateway with more --memory or --spill-size."),
+          new Rule(
+              "^Out of Memory Error",
+              ErrorCode.OUT_OF_RESOURCES,
+              "The statement ran out of memory (%s). Run it when less else does, or start the gateway with more --memory."),
           new Rule(
               "^TransactionContext Error|^Catalog Error: Table with name t[\\d_]+  ",
               ErrorCode.TRANSACTION_CONFLICT,
@@ -107,7 +123,32 @@ final class EngineErrors {
       return callback.get();
     } catch (SluiceException e) {
       throw new Carrier(e);
+    } catch (OutOfMemoryError e) {
+      throw new Carrier(outOfHeap());
     }
+  }
+
+  public static SluiceException outOfHeap() {
+    return new SluiceException(
+        ErrorCode.OUT_OF_RESOURCES,
+        "The statement ran out of Java heap. Use shorter values, or start the gateway with a larger -Xmx.");
+  }
+
+  static SluiceException reopened() {
+    return new SluiceException(ErrorCode.OUT_OF_RESOURCES, REOPENED);
+  }
+
+  /** Whether the engine refuses all further work on this opening of its database. */
+  static boolean isFatal(Exception failure) {
+    return failure instanceof SQLException
+        && String.valueOf(failure.getMessage()).startsWith("FATAL Error");
+  }
+
+  /** Whether a COMMIT took effect, and only the checkpoint after it failed. */
+  static boolean cameAfterCommit(SluiceException failure) {
+    return failure.getCause() instanceof SQLException cause
+        && String.valueOf(cause.getMessage())
+            .startsWith("FATAL Error: Transaction COMMIT succeeded and is durable");
   }
 
   static SluiceException translate(Exception failure) {

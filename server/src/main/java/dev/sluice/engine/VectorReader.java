@@ -21,13 +21,27 @@ final class VectorReader {
 
   private final ByteBuffer data;
   private final @Nullable ByteBuffer validity;
+  private final int first;
   private final ColumnVector target;
   private final byte[] inline = new byte[LONGEST_INLINE_TEXT];
 
-  VectorReader(DuckDBReadableVector source, ColumnVector target) {
+  /** Rows are counted from the chunk's row {@code first}. */
+  VectorReader(DuckDBReadableVector source, int first, ColumnVector target) {
     this.data = DuckDbInternals.data(source);
     this.validity = DuckDbInternals.validity(source);
+    this.first = first;
     this.target = target;
+  }
+
+  /** The length of so many rows' values, if they vary in length. */
+  long textBytes(int rows) {
+    long bytes = 0;
+    if (target.layout() == Layout.BYTES) {
+      for (int row = 0; row < rows; row++) {
+        bytes += isNull(row) ? 0 : Integer.toUnsignedLong(data.getInt((first + row) * WIDE_CELL));
+      }
+    }
+    return bytes;
   }
 
   void copy(int rows) {
@@ -36,7 +50,7 @@ final class VectorReader {
       copyIntegers(rows);
     }
     for (int row = 0; row < rows; row++) {
-      if (validity != null && (validity.get(row / Byte.SIZE) >> (row % Byte.SIZE) & 1) == 0) {
+      if (isNull(row)) {
         target.setNull(row);
       } else if (kind.isText()) {
         copyText(row);
@@ -46,34 +60,39 @@ final class VectorReader {
     }
   }
 
+  private boolean isNull(int row) {
+    int bit = first + row;
+    return validity != null && (validity.get(bit / Byte.SIZE) >> (bit % Byte.SIZE) & 1) == 0;
+  }
+
   private void copyIntegers(int rows) {
     int width = Transport.width(target.type());
     for (int row = 0; row < rows; row++) {
       target.setLong(
           row,
           switch (width) {
-            case Byte.BYTES -> Byte.toUnsignedLong(data.get(row));
-            case Short.BYTES -> data.getShort(row * width);
-            case Integer.BYTES -> data.getInt(row * width);
-            default -> data.getLong(row * width);
+            case Byte.BYTES -> Byte.toUnsignedLong(data.get(first + row));
+            case Short.BYTES -> data.getShort((first + row) * width);
+            case Integer.BYTES -> data.getInt((first + row) * width);
+            default -> data.getLong((first + row) * width);
           });
     }
   }
 
   private void copyText(int row) {
-    int length = data.getInt(row * WIDE_CELL);
+    int length = data.getInt((first + row) * WIDE_CELL);
     if (length <= LONGEST_INLINE_TEXT) {
-      data.get(row * WIDE_CELL + Integer.BYTES, inline, 0, length);
+      data.get((first + row) * WIDE_CELL + Integer.BYTES, inline, 0, length);
       target.setBytes(row, inline, 0, length);
     } else {
-      target.setBytes(row, DuckDbInternals.utf8(data, row), 0, length);
+      target.setBytes(row, DuckDbInternals.utf8(data, first + row), 0, length);
     }
   }
 
   private void copyOther(int row, TypeKind kind) {
     switch (kind) {
-      case REAL -> target.setDouble(row, data.getFloat(row * Float.BYTES));
-      case FLOAT -> target.setDouble(row, data.getDouble(row * Double.BYTES));
+      case REAL -> target.setDouble(row, data.getFloat((first + row) * Float.BYTES));
+      case FLOAT -> target.setDouble(row, data.getDouble((first + row) * Double.BYTES));
       case BINARY, VARBINARY -> target.set(row, HexFormat.of().parseHex(text(row)));
       case UNIQUEIDENTIFIER -> target.set(row, UUID.fromString(text(row)));
       case DATETIMEOFFSET -> {
@@ -87,14 +106,14 @@ final class VectorReader {
   }
 
   private String text(int row) {
-    return new String(DuckDbInternals.utf8(data, row), UTF_8);
+    return new String(DuckDbInternals.utf8(data, first + row), UTF_8);
   }
 
   private long low(int row) {
-    return data.getLong(row * WIDE_CELL);
+    return data.getLong((first + row) * WIDE_CELL);
   }
 
   private long high(int row) {
-    return data.getLong(row * WIDE_CELL + Long.BYTES);
+    return data.getLong((first + row) * WIDE_CELL + Long.BYTES);
   }
 }

@@ -4,6 +4,7 @@ import com.google.common.net.HostAndPort;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.sun.management.OperatingSystemMXBean;
 import dev.sluice.accelerate.Accelerator;
+import dev.sluice.admission.Admission;
 import dev.sluice.backup.Backups;
 import dev.sluice.backup.Restore;
 import dev.sluice.database.DatabasePools;
@@ -23,6 +24,7 @@ import dev.sluice.security.Keyring;
 import dev.sluice.security.Logins;
 import dev.sluice.security.Passwords;
 import dev.sluice.session.GatewaySessions;
+import dev.sluice.session.OpenSessions;
 import dev.sluice.session.Services;
 import dev.sluice.session.SessionFactory;
 import dev.sluice.system.RequestLog;
@@ -31,25 +33,33 @@ import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A running gateway. Several can run in one process, each on its own data folder. */
 public final class Gateway implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Gateway.class);
+
   private final Deque<Runnable> stops = new ArrayDeque<>();
   private final String host;
+  private final OpenSessions openSessions;
+  private final HttpEndpoint endpoint;
   private final int port;
 
   private Gateway(GatewaySettings settings) {
     host = settings.host();
     Transport transport = settings.protection().transport();
     transport.requireFitFor(host);
+    openSessions = new OpenSessions(settings.loadLimits());
     try {
-      HttpEndpoint endpoint =
+      endpoint =
           HttpEndpoint.start(sessions(settings), host, settings.port(), transport);
       stops.push(endpoint::close);
       port = endpoint.port();
@@ -79,10 +89,24 @@ public final class Gateway implements AutoCloseable {
     return "jdbc:sluice://" + HostAndPort.fromParts(host, port);
   }
 
+  /**
+   * Refuses new work, lets what has begun go on for at most so long, and cancels the rest. Only
+   * {@link #close} may follow.
+   */
+  public void drain(Duration grace) {
+    endpoint.announceStop();
+    openSessions.drain(grace);
+  }
+
   @Override
   public synchronized void close() {
     while (!stops.isEmpty()) {
-      stops.pop().run();
+      try {
+        stops.pop().run();
+      } catch (SluiceException e) {
+        // On a full disk, say. The other parts must still stop.
+        LOG.warn("A part of the gateway did not stop cleanly", e);
+      }
     }
   }
 
@@ -104,7 +128,8 @@ public final class Gateway implements AutoCloseable {
                 folder.spill().resolve("engine"),
                 readable,
                 engineMemory(settings),
-                settings.engineLimits().threads()));
+                settings.engineLimits().threads(),
+                settings.spillBytes()));
     stops.push(engine::close);
     Transactions transactions = new Transactions(engine, clock, folder.spill());
     stops.push(transactions::close);
@@ -155,6 +180,8 @@ public final class Gateway implements AutoCloseable {
             new DefinitionRunner(keyring, passwords, externalTables),
             accelerator,
             new Backups(backupFolder, folder.spill(), keyring),
+            new Admission(settings.loadLimits(), timer),
+            openSessions,
             new RequestLog(clock),
             timer,
             clock);

@@ -2,6 +2,7 @@ package dev.sluice.gateway;
 
 import dev.sluice.protocol.Transport;
 import dev.sluice.security.TokenIssuer;
+import dev.sluice.admission.LoadLimits;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
@@ -43,6 +44,8 @@ public final class GatewaySettings {
   private @Nullable String adminPassword;
   private long cacheBytes = DEFAULT_CACHE_BYTES;
   private EngineLimits engineLimits = new EngineLimits(0, 0);
+  private LoadLimits loadLimits = LoadLimits.DEFAULT;
+  private long spillBytes;
   private @Nullable Path pluginFolder;
   private @Nullable Path backupFolder;
   private int hashRounds = DEFAULT_HASH_ROUNDS;
@@ -89,6 +92,15 @@ public final class GatewaySettings {
 
   public EngineLimits engineLimits() {
     return engineLimits;
+  }
+
+  public LoadLimits loadLimits() {
+    return loadLimits;
+  }
+
+  /** The most that the engine may spill; 0 for half of the disk that is free at the start. */
+  public long spillBytes() {
+    return spillBytes;
   }
 
   /** Holds jars of JDBC drivers; null for {@code plugins} in the data folder. */
@@ -146,6 +158,14 @@ public final class GatewaySettings {
     return with(copy -> copy.backupFolder = folder);
   }
 
+  public GatewaySettings withLoadLimits(LoadLimits limits) {
+    return with(copy -> copy.loadLimits = limits);
+  }
+
+  public GatewaySettings withSpillBytes(long bytes) {
+    return with(copy -> copy.spillBytes = bytes);
+  }
+
   public GatewaySettings withPluginFolder(@Nullable Path folder) {
     return with(copy -> copy.pluginFolder = folder);
   }
@@ -165,6 +185,8 @@ public final class GatewaySettings {
     copy.adminPassword = adminPassword;
     copy.cacheBytes = cacheBytes;
     copy.engineLimits = engineLimits;
+    copy.loadLimits = loadLimits;
+    copy.spillBytes = spillBytes;
     copy.pluginFolder = pluginFolder;
     copy.backupFolder = backupFolder;
     copy.hashRounds = hashRounds;

@@ -288,8 +288,7 @@ final class AvaticaService implements Service, AutoCloseable {
   void reapIdle() {
     sessions.forEach(
         (id, session) -> {
-          if (session.session().lapse().isPresent()
-              || session.activity().isIdleFor(Activity.SESSION_IDLE_LIMIT)) {
+          if (session.isAbandoned()) {
             sessions.remove(id);
             Failures.logged(session);
           } else {

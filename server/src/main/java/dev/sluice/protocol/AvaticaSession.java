@@ -122,6 +122,13 @@ final class AvaticaSession implements AutoCloseable {
     Optional.ofNullable(statements.remove(statementId)).ifPresent(Failures::logged);
   }
 
+  /** Asked once in each round of the reaper. A stock client does not poll for a count. */
+  boolean isAbandoned() {
+    return session.lapse().isPresent()
+        || activity.isIdleFor(Activity.SESSION_IDLE_LIMIT)
+        || activity.runsUnheardFor(Activity.UNPOLLED_WORK_ROUNDS);
+  }
+
   void reapIdleCursors() {
     statements.values().forEach(AvaticaStatement::reapIfIdle);
   }

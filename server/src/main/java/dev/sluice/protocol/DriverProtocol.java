@@ -82,6 +82,7 @@ final class DriverProtocol implements AutoCloseable {
       sessions.remove(token);
       return onWorker(session::closeAndReply);
     }
+    session.heard();
     Optional<SluiceException> lapse = session.lapse();
     if (lapse.isPresent()) {
       sessions.remove(token);

@@ -169,8 +169,18 @@ final class DriverSession implements AutoCloseable {
     return session.lapse();
   }
 
+  /** Notes a message from the client. */
+  void heard() {
+    activity.touch();
+  }
+
+  /** Asked once in each round of the reaper. The driver does not poll for rows it fetches ahead. */
   boolean isAbandoned() {
-    return lapse().isPresent() || activity.isIdleFor(Activity.SESSION_IDLE_LIMIT);
+    boolean fetches = executions.values().stream().anyMatch(EventStream::hasOpenRows);
+    return lapse().isPresent()
+        || activity.isIdleFor(Activity.SESSION_IDLE_LIMIT)
+        || activity.runsUnheardFor(
+            fetches ? Activity.UNPOLLED_WORK_ROUNDS : Activity.POLLED_WORK_ROUNDS);
   }
 
   void reapIdleExecutions() {

@@ -43,7 +43,7 @@ final class EventStream implements AutoCloseable {
   private final Activity activity;
   private volatile @Nullable Execution execution;
   private volatile boolean stopped;
-  private @Nullable RowCursor rows;
+  private volatile @Nullable RowCursor rows;
   private int replyBytes = FIRST_REPLY_BYTES;
 
   /** Where the reply's last whole event ends. */
@@ -100,10 +100,11 @@ final class EventStream implements AutoCloseable {
   private boolean runScript(WireOutput out, boolean skipRows) {
     Execution script =
         Objects.requireNonNullElseGet(execution, () -> follow(session.execute(requests.get(0))));
-    if (rows != null && skipRows) {
+    RowCursor open = rows;
+    if (open != null && skipRows) {
       endRows(out);
-    } else if (rows != null) {
-      return !writeRows(out, rows) || script.hasNext();
+    } else if (open != null) {
+      return !writeRows(out, open) || script.hasNext();
     }
     while (script.hasNext() && out.size() < replyBytes) {
       checkNotStopped();
@@ -188,6 +189,10 @@ final class EventStream implements AutoCloseable {
   Execution.Progress progress() {
     Execution current = execution;
     return current == null ? UNKNOWN_PROGRESS : current.progress();
+  }
+
+  boolean hasOpenRows() {
+    return rows != null;
   }
 
   boolean isAbandoned() {

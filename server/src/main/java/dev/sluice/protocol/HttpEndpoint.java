@@ -34,6 +34,7 @@ public final class HttpEndpoint implements AutoCloseable {
       Executors.newSingleThreadScheduledExecutor(work -> daemon(work, "sluice-reaper"));
   private final DriverProtocol driver;
   private final AvaticaProtocol avatica;
+  private final Routes routes;
   private final Server server;
   private final ServerConnector connector;
 
@@ -42,13 +43,16 @@ public final class HttpEndpoint implements AutoCloseable {
     avatica = new AvaticaProtocol(sessions, workers, clock);
     QueuedThreadPool threads = new QueuedThreadPool();
     threads.setName("sluice-http");
+    // Otherwise the threads of a burst end at one a minute.
+    threads.setMaxEvictCount(threads.getMaxThreads());
     server = new Server(threads);
     HttpConfiguration http = new HttpConfiguration();
     http.setSendServerVersion(false);
     connector = transport.connector(server, http);
     connector.setIdleTimeout(SOCKET_IDLE_LIMIT.toMillis());
     server.addConnector(connector);
-    server.setHandler(new Routes(transport, driver, avatica));
+    routes = new Routes(transport, driver, avatica);
+    server.setHandler(routes);
   }
 
   /**
@@ -88,6 +92,11 @@ public final class HttpEndpoint implements AutoCloseable {
 
   public int port() {
     return connector.getLocalPort();
+  }
+
+  /** Makes the health check fail, so that a load balancer sends no more clients. */
+  public void announceStop() {
+    routes.announceStop();
   }
 
   void reapIdle() {

@@ -17,11 +17,17 @@ final class Routes extends Handler.Abstract {
   private final Transport transport;
   private final DriverProtocol driver;
   private final AvaticaProtocol avatica;
+  private volatile boolean stopping;
 
   Routes(Transport transport, DriverProtocol driver, AvaticaProtocol avatica) {
     this.transport = transport;
     this.driver = driver;
     this.avatica = avatica;
+  }
+
+  /** Only the health check says 503: a stock client would resend on it without end. */
+  void announceStop() {
+    stopping = true;
   }
 
   @Override
@@ -46,7 +52,10 @@ final class Routes extends Handler.Abstract {
 
   private CompletableFuture<HttpReply> route(Request request) throws IOException {
     return switch (request.getMethod() + " " + request.getHttpURI().getPath()) {
-      case "GET /health", "HEAD /health" -> text(HttpStatus.OK_200, "ok");
+      case "GET /health", "HEAD /health" ->
+          stopping
+              ? text(HttpStatus.SERVICE_UNAVAILABLE_503, "stopping")
+              : text(HttpStatus.OK_200, "ok");
       case "POST " + Protocol.PATH ->
           post(request, body -> driver.serve(body, transport.clientOf(request)));
       case "POST /" -> post(request, body -> avatica.serve(body, transport.clientOf(request)));

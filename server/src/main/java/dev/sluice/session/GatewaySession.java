@@ -1,12 +1,15 @@
 package dev.sluice.session;
 
 import dev.sluice.access.Authority;
+import dev.sluice.catalog.Caller;
 import dev.sluice.ddl.Rowsets;
+import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
 import dev.sluice.lake.Listings;
 import dev.sluice.sql.ast.Script;
 import dev.sluice.sql.ast.Statement;
 import dev.sluice.sql.parse.TSqlParser;
+import dev.sluice.system.SessionRecord;
 import dev.sluice.transaction.Transaction;
 import java.util.List;
 import java.util.Optional;
@@ -19,11 +22,29 @@ final class GatewaySession implements Session {
   private final Services services;
   private final SessionState state;
   private final DescribingContext describing = new DescribingContext();
-  private final Set<Execution> executions = ConcurrentHashMap.newKeySet();
+  private final Set<ScriptExecution> executions = ConcurrentHashMap.newKeySet();
+  private volatile boolean killed;
 
-  GatewaySession(Services services, SessionState state) {
+  private GatewaySession(Services services, SessionState state) {
     this.services = services;
     this.state = state;
+  }
+
+  /** Fails if the gateway takes no more sessions. */
+  static Session open(Services services, SessionState state) {
+    GatewaySession session = new GatewaySession(services, state);
+    services.sessions().add(session);
+    services
+        .requests()
+        .opened(
+            new SessionRecord(
+                state.id(),
+                state.user(),
+                services.clock().instant(),
+                state.settings()::databaseId,
+                session::openRequests,
+                () -> state.openTransaction().isPresent()));
+    return session;
   }
 
   @Override
@@ -59,9 +80,19 @@ final class GatewaySession implements Session {
   }
 
   private Execution start(Request request, Script script) {
-    Execution execution = new ScriptExecution(services, state, request, script, executions::remove);
+    services.sessions().checkRequest(this, isWindingUp(script));
+    ScriptExecution execution =
+        new ScriptExecution(services, state, request, script, executions::remove);
     executions.add(execution);
+    checkNotKilled();
     return execution;
+  }
+
+  /** Whether the script goes on with a transaction that has written, or only looks or kills. */
+  private boolean isWindingUp(Script script) {
+    return hasUncommittedWrites()
+        || script.statements().stream()
+            .allMatch(each -> QueueRules.skipsQueue(each.statement(), each.text(), state));
   }
 
   @Override
@@ -78,7 +109,7 @@ final class GatewaySession implements Session {
 
   @Override
   public Optional<SluiceException> lapse() {
-    return state.lapse();
+    return killed ? Optional.of(endedByKill()) : state.lapse();
   }
 
   @Override
@@ -94,6 +125,7 @@ final class GatewaySession implements Session {
   @Override
   public void setAutoCommit(boolean autoCommit) {
     state.setAutoCommit(autoCommit);
+    checkNotKilled();
   }
 
   @Override
@@ -111,8 +143,46 @@ final class GatewaySession implements Session {
     end(Statement.TransactionControl.ROLLBACK, Transaction::rollback);
   }
 
+  Caller caller() {
+    return state.caller();
+  }
+
+  boolean isAdministrator() {
+    return state.isAdministrator();
+  }
+
+  int openRequests() {
+    return executions.size();
+  }
+
+  boolean hasUncommittedWrites() {
+    return state.openTransaction().filter(Transaction::hasWritten).isPresent();
+  }
+
+  void cancelAll(String why) {
+    executions.forEach(execution -> execution.cancel(why));
+  }
+
+  /**
+   * Cancels what has this id: the session, or one of its requests.
+   *
+   * @return what then releases it; empty if nothing here has the id
+   */
+  Optional<Runnable> kill(String id, String why) {
+    if (id.equalsIgnoreCase(state.id())) {
+      killed = true;
+      cancelAll(why);
+      return Optional.of(this::close);
+    }
+    Optional<ScriptExecution> found = executions.stream().filter(each -> each.isAt(id)).findAny();
+    found.ifPresent(execution -> execution.cancel(why));
+    return found.map(execution -> execution::close);
+  }
+
   @Override
-  public void close() {
+  public synchronized void close() {
+    services.sessions().remove(this);
+    services.requests().closed(state.id());
     describing.close();
     executions.forEach(Execution::cancel);
     executions.forEach(Execution::close);
@@ -121,6 +191,24 @@ final class GatewaySession implements Session {
   }
 
   private void end(Statement.TransactionControl command, Consumer<Transaction> ending) {
-    state.takeTransaction().ifPresentOrElse(ending, () -> state.control(command));
+    Optional<Transaction> open = state.takeTransaction();
+    if (open.isPresent()) {
+      ending.accept(open.get());
+    } else {
+      // A KILL may just have rolled it back, which must not pass for a commit.
+      checkNotKilled();
+      state.control(command);
+    }
+  }
+
+  private void checkNotKilled() {
+    if (killed) {
+      throw endedByKill();
+    }
+  }
+
+  private static SluiceException endedByKill() {
+    return new SluiceException(
+          ErrorCode.CANCELLED, "KILL ended the session, and rolled it back. Connect again.");
   }
 }

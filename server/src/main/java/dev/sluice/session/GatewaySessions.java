@@ -30,7 +30,7 @@ public final class GatewaySessions implements SessionFactory {
             services.transactions());
     state.useDatabase(
         database == null ? firstDatabase(state.caller()) : database, state.settings());
-    return new GatewaySession(services, state);
+    return GatewaySession.open(services, state);
   }
 
   /** The first that the caller is a user of: their default, then sluice, then the oldest. */

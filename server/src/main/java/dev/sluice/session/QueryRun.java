@@ -141,7 +141,7 @@ final class QueryRun {
     ResultCache results = services.accelerator().results();
     Duration allowedAge = query.inputs().allowedAge(catalog);
     while (!results.isTooLarge(key)) {
-      Optional<Computation> turn = results.takeTurn(key, run::checkCancelled);
+      Optional<Computation> turn = run.mayWait(beforeWait -> results.takeTurn(key, beforeWait));
       turn.ifPresent(computation -> run.onEnd(computation::close));
       Optional<ResultCache.Hit> hit = results.find(key, allowedAge);
       if (hit.isPresent()) {

@@ -158,6 +158,17 @@ final class ScriptExecution implements Execution {
     host.cancel();
   }
 
+  /** Cancels on another's behalf, and tells the client why. */
+  void cancel(String why) {
+    budget.explainCancel(why);
+    cancel();
+  }
+
+  /** Whether this is the id of the statement that has begun and not ended. */
+  boolean isAt(String requestId) {
+    return host.isAt(requestId);
+  }
+
   @Override
   public void close() {
     host.close();

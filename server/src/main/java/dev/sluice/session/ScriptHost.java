@@ -68,11 +68,7 @@ final class ScriptHost implements Host {
   Result run(Step step) {
     RequestRules.check(request, step.source());
     StatementRun run = begin(step);
-    Result result =
-        run.work(
-            () ->
-                new StatementRunner(services, state, request, run, step.context())
-                    .run(step.statement()));
+    Result result = start(step, request, run);
     if (!(result instanceof Result.Rows rows)) {
       run.close();
       noteTemporaryTable(step);
@@ -91,8 +87,7 @@ final class ScriptHost implements Host {
     Request unlimited =
         new Request(
             request.sql(), request.parameters(), 0, request.timeout(), request.mayBeResent());
-    StatementRunner runner = new StatementRunner(services, state, unlimited, run, query.context());
-    Result.Rows rows = (Result.Rows) run.work(() -> runner.run(query.statement()));
+    Result.Rows rows = (Result.Rows) start(query, unlimited, run);
     List<DataType> types = rows.types();
     List<Value> last = new ArrayList<>();
     long count = 0;
@@ -108,6 +103,17 @@ final class ScriptHost implements Host {
       }
     }
     return new LastRow(count, last);
+  }
+
+  private Result start(Step step, Request asked, StatementRun run) {
+    return run.work(
+        () -> {
+          if (!QueueRules.skipsQueue(step.statement(), step.source().text(), state)) {
+            run.awaitTurn(services.admission().enter(state.user()));
+          }
+          return new StatementRunner(services, state, asked, run, step.context())
+              .run(step.statement());
+        });
   }
 
   private void noteTemporaryTable(Step step) {
@@ -208,6 +214,11 @@ final class ScriptHost implements Host {
   Execution.Progress progress() {
     StatementRun run = current;
     return run == null ? new Execution.Progress(-1, 0) : run.progress();
+  }
+
+  boolean isAt(String requestId) {
+    StatementRun run = current;
+    return run != null && run.record().id().equalsIgnoreCase(requestId) && !run.record().hasEnded();
   }
 
   void cancel() {

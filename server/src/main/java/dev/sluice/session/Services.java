@@ -1,6 +1,7 @@
 package dev.sluice.session;
 
 import dev.sluice.accelerate.Accelerator;
+import dev.sluice.admission.Admission;
 import dev.sluice.backup.Backups;
 import dev.sluice.database.DatabasePools;
 import dev.sluice.ddl.DefinitionRunner;
@@ -26,6 +27,8 @@ public record Services(
     DefinitionRunner definitions,
     Accelerator accelerator,
     Backups backups,
+    Admission admission,
+    OpenSessions sessions,
     RequestLog requests,
     ScheduledExecutorService timer,
     Clock clock) {

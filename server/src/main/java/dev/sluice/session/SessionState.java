@@ -84,6 +84,10 @@ final class SessionState {
     return guard(catalog, Authority.CLIENT, () -> {}).sight();
   }
 
+  boolean isAdministrator() {
+    return caller().isSysadmin(transactions.catalog());
+  }
+
   OpenKeys openKeys() {
     return openKeys;
   }

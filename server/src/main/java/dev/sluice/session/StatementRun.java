@@ -1,6 +1,8 @@
 package dev.sluice.session;
 
+import dev.sluice.admission.Turn;
 import dev.sluice.engine.EngineConnection;
+import dev.sluice.engine.EngineErrors;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.Position;
 import dev.sluice.error.SluiceException;
@@ -18,9 +20,11 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -55,6 +59,7 @@ final class StatementRun implements ScanContext {
 
   private @Nullable EngineConnection engine;
   private UnaryOperator<SluiceException> explainFailure = UnaryOperator.identity();
+  private volatile @Nullable Turn turn;
   private boolean closed;
 
   StatementRun(
@@ -92,15 +97,52 @@ final class StatementRun implements ScanContext {
       if (closed) {
         throw new SluiceException(ErrorCode.BAD_REQUEST, "The result is closed.");
       }
+      withTurn(Turn::resume);
       return step.get();
-    } catch (RuntimeException | StackOverflowError | AssertionError e) {
+    } catch (RuntimeException | StackOverflowError | OutOfMemoryError | AssertionError e) {
       throw fail(e);
     } finally {
+      if (working.getHoldCount() == 1) {
+        withTurn(Turn::pause);
+      }
       if (alarm != null) {
         alarm.cancel(false);
       }
       budget.stopWork();
       working.unlock();
+    }
+  }
+
+  /** Waits until the statement may start. Call it in its first stretch of work. */
+  void awaitTurn(Turn entered) {
+    turn = entered;
+    onEnd(entered::close);
+    if (entered.isQueued()) {
+      record.queued();
+      onCancel(entered::withdraw);
+      entered.await();
+      checkCancelled();
+      record.started();
+    }
+  }
+
+  @Override
+  public <T> T mayWait(Function<Runnable, T> step) {
+    AtomicBoolean waited = new AtomicBoolean();
+    try {
+      return step.apply(
+          () -> {
+            checkCancelled();
+            if (!waited.getAndSet(true)) {
+              record.blocked(true);
+              withTurn(Turn::block);
+            }
+          });
+    } finally {
+      if (waited.get()) {
+        record.blocked(false);
+        withTurn(Turn::resume);
+      }
     }
   }
 
@@ -203,6 +245,13 @@ final class StatementRun implements ScanContext {
     remarks.add(warning);
   }
 
+  private void withTurn(Consumer<Turn> change) {
+    Turn held = turn;
+    if (held != null) {
+      change.accept(held);
+    }
+  }
+
   private void stop(ErrorCode reason) {
     if (stopReason.compareAndSet(null, reason)) {
       interruptUntilStopped();
@@ -244,6 +293,9 @@ final class StatementRun implements ScanContext {
       failure =
           new SluiceException(
               ErrorCode.LIMIT_EXCEEDED, "The statement nests too deeply. Split it up.");
+    } else if (cause instanceof OutOfMemoryError) {
+      LOG.warn("Request {} ran out of heap", record.id(), cause);
+      failure = EngineErrors.outOfHeap();
     } else {
       failure =
           new SluiceException(

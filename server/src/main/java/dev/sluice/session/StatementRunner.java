@@ -99,6 +99,10 @@ final class StatementRunner {
               rowsets())
           .firstResult(describe.batch(), run);
     }
+    if (statement instanceof Statement.Kill kill) {
+      services.sessions().kill(kill.id(), state, run.record().id());
+      return new Result.Count(0);
+    }
     if (statement instanceof Statement.Use use) {
       state.useDatabase(use.database().text(), context.settings());
       return new Result.Count(0);

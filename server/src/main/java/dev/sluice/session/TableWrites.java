@@ -63,7 +63,7 @@ final class TableWrites {
     TableChange change;
     do {
       change = bind.apply(binder());
-    } while (!transaction.claim(change.table(), access(statement, change), run::checkCancelled));
+    } while (!claim(change.table(), access(statement, change)));
     RowWriter.Outcome outcome = runner(hints).write(transaction, change);
     if (outcome.identity() != null) {
       state.identities().inserted(outcome.identity());
@@ -125,7 +125,7 @@ final class TableWrites {
     LocalTable table;
     do {
       table = binder().table(name);
-    } while (!transaction.claim(table, Access.RESTRUCTURE, run::checkCancelled));
+    } while (!claim(table, Access.RESTRUCTURE));
     return table;
   }
 
@@ -153,5 +153,9 @@ final class TableWrites {
 
   private PlanRunner runner(List<Option> hints) {
     return runners.apply(transaction.catalog(), hints);
+  }
+
+  private boolean claim(LocalTable table, Access access) {
+    return run.mayWait(beforeWait -> transaction.claim(table, access, beforeWait));
   }
 }

@@ -10,6 +10,7 @@ import java.time.Duration;
  */
 final class TimeBudget {
   private final Duration timeout;
+  private volatile String cancellation = "The statement was cancelled.";
   private long spentNanos;
   private long startedAt;
   private int depth;
@@ -50,12 +51,17 @@ final class TimeBudget {
     return !timeout.isZero() && nanosLeft() <= 0;
   }
 
+  /** Sets the message for CANCELLED. Any thread may call it. */
+  void explainCancel(String message) {
+    cancellation = message;
+  }
+
   /** The failure for CANCELLED or TIMEOUT. */
   SluiceException stopped(ErrorCode reason) {
     return new SluiceException(
         reason,
         reason == ErrorCode.TIMEOUT
             ? "The statement ran past its timeout of %s s.".formatted(timeout.toSeconds())
-            : "The statement was cancelled.");
+            : cancellation);
   }
 }

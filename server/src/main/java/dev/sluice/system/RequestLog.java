@@ -1,17 +1,20 @@
 package dev.sluice.system;
 
 import java.time.Clock;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
-/** The most recent requests, in memory. Thread-safe. */
+/** The open sessions and the most recent requests, in memory. Thread-safe. */
 public final class RequestLog {
   static final int CAPACITY = 10_000;
 
   private final Clock clock;
   private final Set<RequestRecord> records = new LinkedHashSet<>();
   private final RejectedRowLog rejectedRows = new RejectedRowLog();
+  private final Map<String, SessionRecord> sessions = new LinkedHashMap<>();
   private long lastNumber;
 
   public RequestLog(Clock clock) {
@@ -39,6 +42,18 @@ public final class RequestLog {
             "QID" + lastNumber, sessionId, user, databaseId, command, clock, rejectedRows);
     records.add(request);
     return request;
+  }
+
+  public synchronized void opened(SessionRecord session) {
+    sessions.put(session.id(), session);
+  }
+
+  public synchronized void closed(String sessionId) {
+    sessions.remove(sessionId);
+  }
+
+  synchronized List<SessionRecord> sessions() {
+    return List.copyOf(sessions.values());
   }
 
   RejectedRowLog rejectedRows() {

@@ -33,6 +33,8 @@ public final class RequestRecord {
   private volatile boolean concealsRows;
   private String status = "Running";
   private @Nullable String label;
+  private boolean blocked;
+  private @Nullable Instant started;
   private @Nullable Instant compiled;
   private @Nullable Instant ended;
   private @Nullable ErrorCode error;
@@ -42,6 +44,7 @@ public final class RequestRecord {
       RequestRecord request,
       String status,
       @Nullable String label,
+      @Nullable Instant started,
       @Nullable Instant compiled,
       @Nullable Instant ended,
       @Nullable Integer errorNumber,
@@ -63,6 +66,7 @@ public final class RequestRecord {
     this.command = cut(command, COMMAND_LENGTH);
     this.clock = clock;
     this.submitted = clock.instant();
+    this.started = submitted;
   }
 
   /** Such as {@code QID123}. */
@@ -81,6 +85,20 @@ public final class RequestRecord {
 
   boolean hidesCommand() {
     return hidesCommand;
+  }
+
+  /** It waits for its first turn. */
+  public synchronized void queued() {
+    started = null;
+  }
+
+  public synchronized void started() {
+    started = clock.instant();
+  }
+
+  /** Whether it waits for another statement. */
+  public synchronized void blocked(boolean isBlocked) {
+    blocked = isBlocked;
   }
 
   /** Planning is over. */
@@ -172,14 +190,22 @@ public final class RequestRecord {
     }
   }
 
-  synchronized boolean hasEnded() {
+  public synchronized boolean hasEnded() {
     return ended != null;
   }
 
   synchronized Snapshot snapshot() {
     long elapsed = Duration.between(submitted, ended == null ? clock.instant() : ended).toMillis();
+    boolean waits = ended == null && (started == null || blocked);
     return new Snapshot(
-        this, status, label, compiled, ended, error == null ? null : error.number(), elapsed);
+        this,
+        waits ? "Suspended" : status,
+        label,
+        started,
+        compiled,
+        ended,
+        error == null ? null : error.number(),
+        elapsed);
   }
 
   String sessionId() {

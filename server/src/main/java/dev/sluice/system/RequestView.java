@@ -69,7 +69,7 @@ final class RequestView {
         .column("session_id", NAME, row -> row.request().sessionId())
         .column("status", text(32), row -> row.state().status())
         .column("submit_time", DATETIME, row -> row.request().submitted())
-        .column("start_time", DATETIME, row -> row.request().submitted())
+        .nullable("start_time", DATETIME, row -> row.state().started())
         .nullable("end_compile_time", DATETIME, row -> row.state().compiled())
         .nullable("end_time", DATETIME, row -> row.state().ended())
         .column(

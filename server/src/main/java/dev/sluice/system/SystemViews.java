@@ -12,7 +12,7 @@ public final class SystemViews {
               ExternalViews.all(),
               ProcedureViews.all(),
               PolicyViews.all(),
-              List.of(RequestView.declare(), RejectedRowLog.declare()),
+              List.of(RequestView.declare(), SessionRecord.declare(), RejectedRowLog.declare()),
               StatisticsViews.all(),
               MaterializedViewViews.all(),
               InformationSchema.all(),

@@ -56,7 +56,7 @@ public final class Transaction {
 
   private @Nullable SpoolingReader cursor;
   private volatile boolean doomed;
-  private boolean wrote;
+  private volatile boolean wrote;
   private boolean ended;
 
   Transaction(
@@ -213,7 +213,7 @@ public final class Transaction {
         });
   }
 
-  public synchronized boolean hasWritten() {
+  public boolean hasWritten() {
     return wrote;
   }
 

@@ -22,7 +22,7 @@ class EngineConfinementTest {
     Files.writeString(sibling.resolve("b.csv"), "2\n");
     Engine.Settings settings =
         new Engine.Settings(
-            folder.resolve("db"), folder.resolve("spill"), List.of(allowed), 1L << 28, 0);
+            folder.resolve("db"), folder.resolve("spill"), List.of(allowed), 1L << 28, 0, 0);
 
     try (Engine engine = Engine.open(settings);
         EngineConnection connection = engine.connect();

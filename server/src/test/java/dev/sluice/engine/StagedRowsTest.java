@@ -35,7 +35,7 @@ class StagedRowsTest {
             Map.of());
     try (Engine engine =
             Engine.open(
-                new Engine.Settings(folder.resolve("test.db"), folder, List.of(), 1L << 28, 0));
+                new Engine.Settings(folder.resolve("test.db"), folder, List.of(), 1L << 28, 0, 0));
         EngineConnection writer = engine.connect();
         EngineConnection other = engine.connect()) {
       other.createTable(table);

@@ -27,7 +27,7 @@ class TemporaryTablesTest {
   void goWithTheirSessionOrAtTheNextStart() throws SQLException {
     try (Engine engine =
         Engine.open(
-            new Engine.Settings(folder.resolve("test.db"), folder, List.of(), 1L << 28, 0))) {
+            new Engine.Settings(folder.resolve("test.db"), folder, List.of(), 1L << 28, 0, 0))) {
       Transactions transactions = new Transactions(engine, Clock.systemUTC(), folder);
       create(transactions, "#closed");
       create(transactions, "#crashed");

@@ -35,7 +35,14 @@ public final class GatewayProcess implements AutoCloseable {
   public static GatewayProcess start(
       Path dataFolder, List<String> jvmOptions, String... serveOptions)
       throws IOException, InterruptedException {
-    List<String> command = new ArrayList<>();
+    return startUnder(List.of(), dataFolder, jvmOptions, serveOptions);
+  }
+
+  /** The same, through a command that becomes the one given after it. */
+  public static GatewayProcess startUnder(
+      List<String> launcher, Path dataFolder, List<String> jvmOptions, String... serveOptions)
+      throws IOException, InterruptedException {
+    List<String> command = new ArrayList<>(launcher);
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(jvmOptions);
     command.addAll(List.of("-cp", System.getProperty("java.class.path"), "dev.sluice.cli.Main"));

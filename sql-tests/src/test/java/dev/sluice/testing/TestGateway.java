@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
@@ -90,6 +91,11 @@ public final class TestGateway implements AutoCloseable {
     try (Connection connection = connect()) {
       return Sql.rows(connection, query);
     }
+  }
+
+  /** {@link Gateway#drain}. */
+  public void drain(Duration grace) {
+    gateway.drain(grace);
   }
 
   /** Stops the gateway and starts another on the same data folder. */

@@ -1,5 +1,6 @@
 package dev.sluice.conformance.bench;
 
+import dev.sluice.conformance.soak.SoakBenchmark;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ScopeType;
@@ -11,6 +12,7 @@ import picocli.CommandLine.ScopeType;
     scope = ScopeType.INHERIT,
     subcommands = {
       TpchBenchmark.class,
+      SoakBenchmark.class,
       FetchBenchmark.class,
       FederationBenchmark.class,
       ExportBenchmark.class,

@@ -1,5 +1,7 @@
 package dev.sluice.conformance.bench;
 
+import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import com.google.common.math.Quantiles;
@@ -52,6 +54,12 @@ final class TpchBenchmark implements Callable<Integer> {
       description = "In a database with SQL Server's default collation. DuckDB stays exact.")
   private boolean isCaseBlind;
 
+  @Option(
+      names = "--memory",
+      paramLabel = "SIZE",
+      description = "The engine's memory on both sides, such as 2GB. Both spill to one disk.")
+  private @Nullable String memory;
+
   @Option(names = "--files", paramLabel = "DIR", description = "Where generated data is kept.")
   private Path cache = Path.of("conformance/target/tpch");
 
@@ -71,10 +79,19 @@ final class TpchBenchmark implements Callable<Integer> {
     System.err.println("Preparing the files in " + cache);
     TpchFiles files = TpchFiles.generate(cache, scale);
     Path data = Files.createTempDirectory("sluice-bench-");
-    try (GatewayProcess server =
-            GatewayProcess.start(data, jvmOptions, "--allow-dir", files.folder().toString());
+    String[] serveOptions =
+        Stream.concat(
+                Stream.of("--allow-dir=" + files.folder()),
+                Stream.ofNullable(memory).map(size -> "--memory=" + size))
+            .toArray(String[]::new);
+    try (GatewayProcess server = GatewayProcess.start(data.resolve("sluice"), jvmOptions, serveOptions);
         Connection gateway = server.connect();
         Connection duckDb = files.openInDuckDb()) {
+      Sql.execute(duckDb, "SET temp_directory = " + Sql.literal(data.resolve("duckdb")));
+      if (memory != null) {
+        // To DuckDB a GB is 1000 MB, and to Sluice 1024.
+        Sql.execute(duckDb, "SET memory_limit = " + Sql.literal(memory.replaceFirst("(?i)i?B?$", "iB")));
+      }
       if (isCaseBlind) {
         Sql.execute(
             gateway, "CREATE DATABASE blind COLLATE SQL_Latin1_General_CP1_CI_AS", "USE blind");
@@ -129,9 +146,10 @@ final class TpchBenchmark implements Callable<Integer> {
   private void report(List<TpchQuery> queries, Contender sluice, Contender duckDb) {
     System.out.printf(
         Locale.ROOT,
-        "TPC-H scale %s%s, median of %d rounds, %d processors%n%n",
+        "TPC-H scale %s%s%s, median of %d rounds, %d processors%n%n",
         scale,
         isCaseBlind ? ", case-blind" : "",
+ memory == null ? "" : ", in " + memory,
         rounds,
         Runtime.getRuntime().availableProcessors());
     System.out.println("| Query | Sluice ms | DuckDB ms | Ratio |");

@@ -18,6 +18,7 @@ public sealed interface Statement
         Statement.Explain,
         Statement.Dbcc,
         Statement.Backup,
+        Statement.Kill,
         Statement.Use,
         Statement.TransactionControl {
 
@@ -72,6 +73,9 @@ public sealed interface Statement
     SHOWRESULTCACHESPACEUSED,
     FREEPROCCACHE
   }
+
+  /** The id is that of a session or of a request: {@code SID7}, {@code QID123}. */
+  record Kill(String id) implements Statement {}
 
   record Use(Identifier database) implements Statement {}
 

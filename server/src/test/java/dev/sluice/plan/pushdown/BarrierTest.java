@@ -52,7 +52,7 @@ class BarrierTest {
     try (Engine engine =
             Engine.open(
                 new Engine.Settings(
-                    folder.resolve("db"), folder.resolve("spill"), List.of(), 1L << 28, 0));
+                    folder.resolve("db"), folder.resolve("spill"), List.of(), 1L << 28, 0, 0));
         EngineConnection connection = engine.connect()) {
       try (RowReader rows = connection.query(plan)) {
         assertThat(rows.read(batch)).isTrue();
