@@ -18,16 +18,14 @@ import org.slf4j.LoggerFactory;
  */
 final class Concealment {
   private static final Logger LOG = LoggerFactory.getLogger(Concealment.class);
-  private static final String WITHHELD =
+  static final String WITHHELD =
       "The details are withheld, since the statement reads data that a security policy or your permissions hide.";
 
   /** Their messages never quote data. */
   private static final ImmutableSet<ErrorCode> HARMLESS =
       Sets.immutableEnumSet(
           ErrorCode.INVALID_QUERY,
-          ErrorCode.LIMIT_EXCEEDED,
           ErrorCode.OBJECT_EXISTS,
-          ErrorCode.INVALID_OPTION,
           ErrorCode.MASTER_KEY,
           ErrorCode.DIVISION_BY_ZERO,
           ErrorCode.SUBQUERY_ROWS,
@@ -54,7 +52,8 @@ final class Concealment {
     String kind = failure.code().name().toLowerCase(Locale.ROOT).replace('_', ' ');
     return new SluiceException(
         failure.code(),
-        "The statement failed (%s). %s".formatted(kind, logged(failure.problem(), request)));
+        "The statement failed (%s). %s".formatted(kind, logged(failure.problem(), request)),
+        failure);
   }
 
   static Warning of(Warning warning, RequestRecord request) {

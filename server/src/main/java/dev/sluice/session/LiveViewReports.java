@@ -6,6 +6,7 @@ import dev.sluice.accelerate.views.Candidate;
 import dev.sluice.accelerate.views.ViewActivity;
 import dev.sluice.accelerate.views.ViewChoice;
 import dev.sluice.catalog.Schema;
+import dev.sluice.catalog.SecurityPolicy;
 import dev.sluice.catalog.View;
 import dev.sluice.error.SluiceException;
 import dev.sluice.system.ViewReports;
@@ -39,27 +40,31 @@ final class LiveViewReports implements ViewReports {
         data.read(engine -> services.accelerator().builds().find(List.of(view.id()), engine));
     State state = State.DISABLED;
     String reason = null;
+    // Until its tables are known, any policy might be on one of them.
+    boolean conceals = !data.catalog().all(SecurityPolicy.class).isEmpty();
     try {
       if (view.isKeptFresh()) {
-        reason = whyStale(view, builds).orElse(null);
+        BoundView bound = binding.bind(view);
+        conceals = !bound.protectedTables(data.catalog()).isEmpty();
+        reason = whyStale(bound, builds).orElse(null);
         state = reason == null ? State.FRESH : State.STALE;
       }
     } catch (SluiceException e) {
       run.checkCancelled();
       state = State.UNUSABLE;
-      reason = e.problem();
+      reason = conceals ? Concealment.WITHHELD : e.problem();
     }
     Build build = view.isKeptFresh() ? builds.get(view.id()) : null;
     return new Status(
         view,
         state,
         reason,
-        build == null ? null : build.rows(),
+        build == null || conceals ? null : build.rows(),
         build == null ? null : build.readAt(),
         activity.hits(),
         refreshing,
         activity.lastRefresh(),
-        activity.lastError());
+        conceals && activity.lastError() != null ? Concealment.WITHHELD : activity.lastError());
   }
 
   @Override
@@ -70,8 +75,7 @@ final class LiveViewReports implements ViewReports {
         .orElse(List.of());
   }
 
-  private Optional<String> whyStale(View view, Map<Integer, Build> builds) {
-    BoundView bound = binding.bind(view);
+  private Optional<String> whyStale(BoundView bound, Map<Integer, Build> builds) {
     data.expectWhole(bound.inputs());
     return new ViewChoice(
             bound.inputs(),

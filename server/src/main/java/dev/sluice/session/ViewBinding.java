@@ -1,5 +1,6 @@
 package dev.sluice.session;
 
+import com.google.common.collect.Iterables;
 import dev.sluice.accelerate.Advisor;
 import dev.sluice.accelerate.rewrite.Demand;
 import dev.sluice.accelerate.version.Inputs;
@@ -9,8 +10,11 @@ import dev.sluice.accelerate.views.Candidate;
 import dev.sluice.access.Guard;
 import dev.sluice.catalog.Caller;
 import dev.sluice.catalog.Catalog;
+import dev.sluice.catalog.CatalogObject;
+import dev.sluice.catalog.Database;
 import dev.sluice.catalog.Schema;
 import dev.sluice.catalog.View;
+import dev.sluice.sql.ast.Permission;
 import dev.sluice.sql.bind.Binder;
 import dev.sluice.sql.bind.FileSources;
 import dev.sluice.sql.expr.Literals;
@@ -48,20 +52,36 @@ final class ViewBinding {
   private BoundView bind(View view, FileSources sources) {
     Guard guard = Guard.ofSystem(catalog, services.transactions().catalog());
     // A view that reads the user, the time or a parameter is refused, so these are never used.
-    return guard.inside(
-        view,
-        () ->
-            BoundView.of(
-                view,
-                catalog,
-                scope ->
-                    new Binder(
-                        catalog,
-                        scope,
-                        Caller.SYSTEM.in(catalog, scope.databaseId()),
-                        Instant.EPOCH,
-                        index -> Literals.untypedNull(),
-                        sources,
-                        guard)));
+    BoundView bound =
+        guard.inside(
+            view,
+            () ->
+                BoundView.of(
+                    view,
+                    catalog,
+                    scope ->
+                        new Binder(
+                            catalog,
+                            scope,
+                            Caller.SYSTEM.in(catalog, scope.databaseId()),
+                            Instant.EPOCH,
+                            index -> Literals.untypedNull(),
+                            sources,
+                            guard)));
+    bound.protectedTables(catalog).forEach(table -> requireTrustedAuthors(bound, table, guard));
+    return bound;
+  }
+
+  /** The text runs on hidden rows too, so whether it fails would tell its authors of them. */
+  private void requireTrustedAuthors(BoundView bound, CatalogObject table, Guard guard) {
+    Database database = catalog.get(Database.class, catalog.databaseIdOf(table));
+    for (CatalogObject text : Iterables.concat(List.of(bound.view()), bound.lookups().values())) {
+      if (!guard.inside(
+          text,
+          () -> guard.permits(guard.need(Permission.ALTER_ANY_SECURITY_POLICY, database, null)))) {
+        throw Guard.refusal(
+            "a materialized view over a table with a security policy, and each view and function under it, must be written by someone with ALTER ANY SECURITY POLICY.");
+      }
+    }
   }
 }

@@ -11,8 +11,10 @@ import static dev.sluice.type.DataType.INT;
 
 import dev.sluice.catalog.Catalog;
 import dev.sluice.catalog.Database;
+import dev.sluice.catalog.InlineFunction;
 import dev.sluice.catalog.Procedure;
 import dev.sluice.catalog.Schema;
+import dev.sluice.sql.parse.TSqlParser;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -22,17 +24,20 @@ final class ProcedureViews {
   private record Entry(
       Database database, Schema schema, Procedure procedure, @Nullable String definition) {}
 
+  /** A procedure or a function. */
+  private record StoredText(int id, @Nullable String definition, boolean schemaBound) {}
+
   private ProcedureViews() {}
 
   static List<SystemView> all() {
     return List.of(
         ObjectViews.objects("procedures", Procedure.class, procedure -> true),
-        sys("sql_modules", ProcedureViews::entries)
-            .column("object_id", INT, entry -> entry.procedure().id())
-            .nullable("definition", TEXT, Entry::definition)
+        sys("sql_modules", ProcedureViews::modules)
+            .column("object_id", INT, StoredText::id)
+            .nullable("definition", TEXT, StoredText::definition)
             .column("uses_ansi_nulls", BIT, entry -> true)
             .column("uses_quoted_identifier", BIT, entry -> true)
-            .column("is_schema_bound", BIT, entry -> false),
+            .column("is_schema_bound", BIT, StoredText::schemaBound),
         standard("ROUTINES", ProcedureViews::entries)
             .column("SPECIFIC_CATALOG", NAME, entry -> entry.database().name())
             .column("SPECIFIC_SCHEMA", NAME, entry -> entry.schema().name())
@@ -45,6 +50,19 @@ final class ProcedureViews {
             .nullable("ROUTINE_DEFINITION", TEXT, Entry::definition)
             .column("CREATED", DATETIME, entry -> entry.procedure().header().created())
             .column("LAST_ALTERED", DATETIME, entry -> entry.procedure().header().modified()));
+  }
+
+  private static Stream<StoredText> modules(SystemState state) {
+    return Stream.concat(
+        entries(state)
+            .map(entry -> new StoredText(entry.procedure().id(), entry.definition(), false)),
+        ObjectViews.inSchemas(state, InlineFunction.class)
+            .map(
+                function ->
+                    new StoredText(
+                        function.id(),
+                        state.definition(function, TSqlParser.redact(function.definition())),
+                        function.schemaBound())));
   }
 
   private static Stream<Entry> entries(SystemState state) {

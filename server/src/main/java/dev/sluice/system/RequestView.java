@@ -89,6 +89,9 @@ final class RequestView {
         .nullable("materialized_view", text(RequestRecord.COMMAND_LENGTH), Row::materializedViews)
         .column("engine", NAME, row -> "local")
         .nullable("plan_cache_hit", DataType.BIT, row -> row.request().planCacheHit())
-        .column("columnar_copies", INT, row -> row.request().copies().read());
+        .column(
+            "columnar_copies",
+            INT,
+            row -> row.request().concealsRows() ? 0 : row.request().copies().read());
   }
 }

@@ -7,6 +7,7 @@ import dev.sluice.catalog.CatalogObject;
 import dev.sluice.catalog.MaxStaleness;
 import dev.sluice.catalog.Schema;
 import dev.sluice.catalog.Scope;
+import dev.sluice.catalog.SecurityPolicy;
 import dev.sluice.catalog.View;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
@@ -14,6 +15,7 @@ import dev.sluice.sql.algebra.Plans;
 import dev.sluice.sql.bind.Binder;
 import dev.sluice.sql.parse.TSqlParser;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
@@ -54,6 +56,13 @@ public record BoundView(
     return inputs.databaseTables().isEmpty() || !options.containsKey(MaxStaleness.OPTION)
         ? inputs.allowedAge(catalog)
         : MaxStaleness.of(options).orElse(Duration.ZERO);
+  }
+
+  /** Those that a security policy filters. The stored rows cover what it hides. */
+  public List<CatalogObject> protectedTables(Catalog catalog) {
+    return lookups.values().stream()
+        .filter(read -> SecurityPolicy.protects(read.id(), catalog))
+        .toList();
   }
 
   /** Fails if no build could ever be known to be fresh. */

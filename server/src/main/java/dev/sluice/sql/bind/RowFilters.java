@@ -12,11 +12,13 @@ import dev.sluice.error.SluiceException;
 import dev.sluice.sql.algebra.Barrier;
 import dev.sluice.sql.algebra.NamedTable;
 import dev.sluice.sql.algebra.Plans;
+import dev.sluice.sql.ast.Permission;
 import dev.sluice.sql.expr.Literals;
 import dev.sluice.sql.expr.Rex;
 import dev.sluice.sql.parse.TSqlParser;
 import java.math.BigDecimal;
 import java.util.List;
+import java.util.function.Supplier;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.logical.LogicalTableScan;
@@ -48,6 +50,7 @@ final class RowFilters {
   /** Binds a new predicate, and notes what it reads. */
   static SecurityPolicy.Predicate define(
       Relation table, InlineFunction function, String arguments, Binding binding) {
+    binding.guard().require(Permission.SELECT, function);
     Binding apart = binding.apart(scopeOf(table, binding.catalog()));
     RelNode scan =
         LogicalTableScan.create(
@@ -70,12 +73,11 @@ final class RowFilters {
     InlineFunction function = binding.catalog().get(InlineFunction.class, predicate.functionId());
     Binding apart = binding.apart(scopeOf(table, binding.catalog()));
     try {
-      RexNode condition =
-          apart.settle(
-              () ->
-                  new InlineCall(
-                          function, arguments(predicate.arguments(), scan, table, apart), apart)
-                      .givesRow());
+      Supplier<RexNode> call =
+          () ->
+              new InlineCall(function, arguments(predicate.arguments(), scan, table, apart), apart)
+                  .givesRow();
+      RexNode condition = binding.guard().inside(policy, () -> apart.settle(call));
       if (!predicate.lookups().equals(apart.idsRead())) {
         throw new SluiceException(
             ErrorCode.OBJECT_IN_USE,
