@@ -41,9 +41,8 @@ public final class Listings {
         List.of(Selection.of(table), table.format()), key -> read.get());
   }
 
-  /** All the table's files, listed by the first call. */
-  List<ObjectStore.Entry> all(FileTable table, Supplier<List<ObjectStore.Entry>> list) {
-    return files.computeIfAbsent(Selection.of(table), selection -> list.get());
+  void keep(FileTable table, List<ObjectStore.Entry> allFiles) {
+    files.put(Selection.of(table), allFiles);
   }
 
   /** All the table's files, if the statement has listed them. */

@@ -56,10 +56,12 @@ record Snapshot(
     Supplier<List<ObjectStore.Entry>> list =
         () ->
             TableLocation.of(table).stream().map(select).flatMap(List::stream).distinct().toList();
-    List<ObjectStore.Entry> listed =
-        condition.canPrune() ? listings.known(table).orElseGet(list) : listings.all(table, list);
+    List<ObjectStore.Entry> listed = listings.known(table).orElseGet(list);
     // Reading every path now reports a bad one, and finds all the keys.
     listed.forEach(partitions::ownValuesOf);
+    if (!condition.canPrune()) {
+      listings.keep(table, listed);
+    }
     List<ObjectStore.Entry> files =
         condition.select(listed, file -> Facts.of(partitions.ownValuesOf(file)));
     Supplier<Snapshot> whole =

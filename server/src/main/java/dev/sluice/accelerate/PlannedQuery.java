@@ -147,9 +147,11 @@ public final class PlannedQuery {
     if (!deterministic) {
       return Optional.of("the query calls NEWID");
     }
-    return view.tableNames().entrySet().stream()
-        .filter(table -> !inputs.byKey().containsKey(table.getKey()))
-        .map(table -> "it also reads " + table.getValue())
-        .findFirst();
+    for (Map.Entry<String, String> table : view.tableNames().entrySet()) {
+      if (!inputs.byKey().containsKey(table.getKey())) {
+        return Optional.of("it also reads " + table.getValue());
+      }
+    }
+    return Optional.empty();
   }
 }

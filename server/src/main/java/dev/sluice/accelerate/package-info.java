@@ -1,5 +1,5 @@
 /**
- * The place for caches and materialized views, between pinning a statement's tables and placing its
- * work. None exists yet: every statement reads its tables.
+ * Caches and materialized views, which come between pinning a statement's tables and placing its
+ * work.
  */
 package dev.sluice.accelerate;

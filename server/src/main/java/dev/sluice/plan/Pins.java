@@ -1,6 +1,9 @@
 package dev.sluice.plan;
 
 import com.google.common.collect.Iterables;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.sluice.error.ErrorCode;
+import dev.sluice.error.SluiceException;
 import dev.sluice.lake.FileTable;
 import dev.sluice.lake.Listings;
 import dev.sluice.lake.PinnedParquet;
@@ -10,8 +13,10 @@ import dev.sluice.plan.files.FileNeeds;
 import dev.sluice.plan.pushdown.Evaluator;
 import dev.sluice.sql.algebra.NamedTable;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BiFunction;
@@ -27,6 +32,9 @@ public final class Pins implements AutoCloseable {
   private final Map<RelNode, Map<TableScan, Need>> needsByPlan = new HashMap<>();
   private final Map<FileTable, Need> expected = new HashMap<>();
   private final Map<FileTable, PinnedTable> byTable = new HashMap<>();
+  private final Set<FileTable> versionedWhole = new HashSet<>();
+  private final Map<FileTable, PinnedTable> unread = new HashMap<>();
+  private final Map<FileTable, Set<String>> restrictions = new HashMap<>();
   private final List<PinnedTable> pinned = new CopyOnWriteArrayList<>();
 
   /** The first function gives the files that a leaf reads, with the same columns as the leaf. */
@@ -64,17 +72,21 @@ public final class Pins implements AutoCloseable {
             });
   }
 
-  /** Lets a table be pinned with all its files, whatever plans need. Call it before it is. */
+  /** Makes a table's {@link #version} cover all its files. Call it before the table is pinned. */
   public void expectWhole(NamedTable.Content leaf) {
-    FileTable table = files.apply(leaf);
-    expected.put(table, Need.everything(table.columns().size()));
+    versionedWhole.add(files.apply(leaf));
   }
 
-  /** From now on the table has only the files with these {@link PinnedTable#fileVersions}. */
+  /**
+   * Only files with these {@link PinnedTable#fileVersions} are read. Call it before the table is.
+   */
   public void restrict(NamedTable.Content leaf, Set<String> fileVersions) {
-    PinnedTable part = of(leaf).only(fileVersions);
-    pinned.add(part);
-    byTable.put(files.apply(leaf), part);
+    restrictions.put(files.apply(leaf), fileVersions);
+  }
+
+  /** For asking the table's version, not for reading. It covers all the files that are read. */
+  public PinnedTable version(NamedTable.Content leaf) {
+    return whole(files.apply(leaf)).orElseGet(() -> of(leaf));
   }
 
   public PinnedTable of(NamedTable.Content leaf) {
@@ -83,6 +95,8 @@ public final class Pins implements AutoCloseable {
 
   /** Tables that differ but have the same files see one version by sharing a whole listing. */
   private PinnedTable pin(FileTable table) {
+    // Listed first, so that the files to read are picked from the same listing.
+    whole(table);
     Need need = expected.get(table);
     boolean shares =
         expected.keySet().stream()
@@ -91,7 +105,33 @@ public final class Pins implements AutoCloseable {
         pinner.apply(
             table, need == null || shares ? Need.everything(table.columns().size()) : need);
     pinned.add(version);
+    Set<String> restriction = restrictions.get(table);
+    if (restriction != null) {
+      version = version.only(restriction);
+      pinned.add(version);
+    }
     return version;
+  }
+
+  /** Empty if not expected, or if a fault may lie in a folder that the statement does not need. */
+  @CanIgnoreReturnValue
+  private Optional<PinnedTable> whole(FileTable table) {
+    if (!versionedWhole.contains(table)) {
+      return Optional.empty();
+    }
+    try {
+      return Optional.of(
+          unread.computeIfAbsent(table, first -> pinner.apply(table, Need.everything(0))));
+    } catch (SluiceException e) {
+      Need need = expected.get(table);
+      if (need == null
+          || !need.condition().canPrune()
+          || e.code() == ErrorCode.SOURCE_UNAVAILABLE) {
+        throw e;
+      }
+      versionedWhole.remove(table);
+      return Optional.empty();
+    }
   }
 
   /** Call before the statement's result or effect is vouched for. */
@@ -118,5 +158,6 @@ public final class Pins implements AutoCloseable {
   @Override
   public void close() {
     pinned.forEach(PinnedTable::close);
+    unread.values().forEach(PinnedTable::close);
   }
 }

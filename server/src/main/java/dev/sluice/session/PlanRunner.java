@@ -207,7 +207,7 @@ final class PlanRunner implements Evaluator {
     Relation table = NamedTable.relationOf(scan).orElse(null);
     if (table == null) {
       return content instanceof NamedTable.Files
-          ? (double) data.pin(content).estimatedRows()
+          ? (double) data.pins().of(content).estimatedRows()
           : UNKNOWN_ROWS;
     }
     return (double)
@@ -216,7 +216,7 @@ final class PlanRunner implements Evaluator {
             .orElseGet(
                 () ->
                     table instanceof ExternalTable
-                        ? data.pin(content).estimatedRows()
+                        ? data.pins().of(content).estimatedRows()
                         : UNKNOWN_ROWS);
   }
 

@@ -98,9 +98,7 @@ final class StatementData implements Snapshot {
     }
   }
 
-  /**
-   * A view's version of a table covers all its files, so these are not pruned as they are listed.
-   */
+  /** A view's version of a table covers all its files, even those that a plan leaves unread. */
   void expectWhole(Inputs inputs) {
     inputs.byKey().values().stream()
         .filter(NamedTable::isFiles)
@@ -123,7 +121,7 @@ final class StatementData implements Snapshot {
 
   @Override
   public PinnedTable pin(NamedTable.Content files) {
-    return pins.of(files);
+    return pins.version(files);
   }
 
   @Override

@@ -53,6 +53,8 @@ final class ViewStatements {
                   });
               return find(name, edit.current());
             });
+    // If the transaction also drops or disables the view, its commit shows no such change.
+    transaction.afterCommit(() -> services.accelerator().refresher().discardIfUnwanted(view.id()));
     transaction.dooming(
         () -> {
           new ViewBuilder(services, state, run, transaction, view).buildWhole();
@@ -65,7 +67,14 @@ final class ViewStatements {
    * the session's open transaction has made or enabled is left to be built when next needed.
    */
   void rebuild(ObjectName name) {
-    int id = find(name, state.catalog()).id();
+    Catalog catalog = state.catalog();
+    // Another session may have dropped it since the ALTER committed.
+    catalog
+        .findRelation(name, state.scope(catalog, settings))
+        .ifPresent(view -> rebuild(view.id()));
+  }
+
+  private void rebuild(int id) {
     Refresher refresher = services.accelerator().refresher();
     refresher.instead(
         id,
@@ -76,6 +85,7 @@ final class ViewStatements {
             View view = own.catalog().find(View.class, id).filter(View::isKeptFresh).orElse(null);
             if (view != null) {
               new ViewBuilder(services, state, run, own, view).buildWhole();
+              run.checkCancelled();
               own.commit();
               refresher.activity(id).refreshed(false);
             }

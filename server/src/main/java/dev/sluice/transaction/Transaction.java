@@ -17,6 +17,7 @@ import dev.sluice.scan.SpoolingReader;
 import dev.sluice.sql.algebra.TableChange;
 import dev.sluice.sql.type.TSqlTypeFactory;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -43,6 +44,7 @@ public final class Transaction {
   private final Path spillFolder;
   private final Map<Integer, LocalTable> created = new HashMap<>();
   private final Set<Integer> dropped = new HashSet<>();
+  private final List<Runnable> afterCommit = new ArrayList<>();
   private CatalogEdit edit;
 
   /** How many commits the catalog under the edit reflects. */
@@ -213,6 +215,11 @@ public final class Transaction {
         });
   }
 
+  /** The action runs once this has committed, if it ever does. */
+  public synchronized void afterCommit(Runnable action) {
+    afterCommit.add(action);
+  }
+
   public boolean hasWritten() {
     return wrote;
   }
@@ -242,6 +249,7 @@ public final class Transaction {
       if (wrote) {
         writer.saveCounters();
         transactions.commit(this, edit);
+        afterCommit.forEach(Runnable::run);
       }
     } finally {
       rollback();

@@ -98,6 +98,11 @@ public final class TestGateway implements AutoCloseable {
     gateway.drain(grace);
   }
 
+  /** Stops the gateway, and leaves its folders to be looked at. */
+  public void stop() {
+    gateway.close();
+  }
+
   /** Stops the gateway and starts another on the same data folder. */
   public void restart() {
     gateway.close();

@@ -79,8 +79,10 @@ public final class Computation implements AutoCloseable {
     }
     try {
       if (writer != null && !stored) {
-        writer.close();
-        Files.deleteIfExists(file);
+        // Deleted first, since closing fails on a full disk.
+        try (BatchWriter partial = writer) {
+          Files.deleteIfExists(file);
+        }
       }
     } catch (IOException e) {
       LOG.warn("A part of a result could not be deleted: {}", e.toString());

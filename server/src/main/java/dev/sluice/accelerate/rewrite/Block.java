@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.AggregateCall;
@@ -20,6 +21,7 @@ import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -83,6 +85,21 @@ record Block(
 
   List<RexNode> operands(AggregateCall call) {
     return call.getArgList().stream().map(values::get).toList();
+  }
+
+  /** For each leaf, those of its columns that the block names. */
+  List<ImmutableBitSet> columnsUsed() {
+    List<RexNode> expressions = new ArrayList<>(keys());
+    expressions.addAll(conditions);
+    calls().forEach(call -> expressions.addAll(operands(call)));
+    leaves.stream().flatMap(leaf -> Stream.ofNullable(leaf.on())).forEach(expressions::add);
+    ImmutableBitSet used = RelOptUtil.InputFinder.bits(expressions, null);
+    return leaves.stream()
+        .map(
+            leaf ->
+                used.intersect(ImmutableBitSet.range(leaf.offset(), leaf.offset() + leaf.width()))
+                    .shift(-leaf.offset()))
+        .toList();
   }
 
   /** The columns' own names, for messages. */

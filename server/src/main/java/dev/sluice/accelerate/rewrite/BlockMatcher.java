@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import org.apache.calcite.util.ImmutableBitSet;
 
 /** Tries views on one block, in each way that their tables can be paired with its own. */
 final class BlockMatcher {
@@ -17,12 +18,30 @@ final class BlockMatcher {
 
   private final Block block;
   private final List<String> digests;
+  private final List<ImmutableBitSet> used;
   private final Map<Arrangement, Comparison.Aligned> arranged = new HashMap<>();
 
   /** The digests are those of the block's leaves. */
   BlockMatcher(Block block, List<String> digests) {
     this.block = block;
     this.digests = digests;
+    used = block.columnsUsed();
+  }
+
+  /**
+   * A quick test that most views fail. One that fits names all that the block does of its tables.
+   */
+  boolean mayFit(ViewShape view) {
+    for (ViewShape.Table table : view.tables()) {
+      boolean covered = false;
+      for (int leaf = 0; leaf < digests.size() && !covered; leaf++) {
+        covered = table.used().contains(used.get(leaf)) && table.digest().equals(digests.get(leaf));
+      }
+      if (!covered) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /** Empty after telling the consumer why not. */

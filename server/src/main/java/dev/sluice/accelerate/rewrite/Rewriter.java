@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.sluice.engine.PlanDigest;
 import dev.sluice.sql.algebra.Barrier;
 import dev.sluice.sql.algebra.Plans;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -15,6 +16,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
 
 /**
  * Rewrites one plan to read views. What it learns about which views fit is kept, since that depends
@@ -34,14 +36,16 @@ public final class Rewriter<V> {
 
   private final RelNode plan;
   private final Map<V, ViewShape> views;
-  private final Map<RelNode, Map<V, Match>> matches = new HashMap<>();
+  private final Map<RelNode, Map<V, Match>> matches = new LinkedHashMap<>();
   private final Map<RelNode, String> digests = new HashMap<>();
-  private final Map<V, Mismatch> mismatches = new HashMap<>();
+  private final Map<RelNode, BlockMatcher> matchers = new HashMap<>();
+  private final boolean allGrouped;
 
   /** The plan must give the same rows however often a part of it is evaluated. */
   public Rewriter(RelNode plan, Map<V, ViewShape> views) {
     this.plan = plan;
     this.views = views;
+    allGrouped = views.values().stream().allMatch(ViewShape::isGrouped);
   }
 
   /** The views that can answer some part of the plan. */
@@ -57,8 +61,13 @@ public final class Rewriter<V> {
 
   /** Why a view is not among {@link #fitting}. */
   public String whyNot(V view) {
-    Mismatch mismatch = mismatches.get(view);
-    return mismatch == null ? "the query does not combine the same tables" : mismatch.reason();
+    ViewShape shape = requireNonNull(views.get(view));
+    List<Mismatch> mismatches = new ArrayList<>();
+    matches.keySet().forEach(node -> matcherAt(node).match(shape, mismatches::add));
+    return mismatches.stream()
+        .reduce(Mismatch::orFurther)
+        .map(Mismatch::reason)
+        .orElse("the query does not combine the same tables");
   }
 
   /** Larger parts are tried first. */
@@ -99,19 +108,30 @@ public final class Rewriter<V> {
   }
 
   private Map<V, Match> matchesAt(RelNode node) {
-    Block flat = Block.of(node);
-    BlockMatcher block =
-        new BlockMatcher(
-            flat,
-            flat.leaves().stream()
-                .map(leaf -> digests.computeIfAbsent(leaf.unfiltered(), this::digestIfWanted))
-                .toList());
+    if (allGrouped && !(node instanceof Aggregate)) {
+      return Map.of();
+    }
+    BlockMatcher block = matcherAt(node);
     Map<V, Match> found = new LinkedHashMap<>();
     views.forEach(
-        (view, shape) ->
-            block
-                .match(shape, mismatch -> mismatches.merge(view, mismatch, Mismatch::orFurther))
-                .ifPresent(match -> found.put(view, match)));
+        (view, shape) -> {
+          if (block.mayFit(shape)) {
+            block.match(shape, mismatch -> {}).ifPresent(match -> found.put(view, match));
+          }
+        });
     return found;
+  }
+
+  private BlockMatcher matcherAt(RelNode node) {
+    return matchers.computeIfAbsent(
+        node,
+        first -> {
+          Block flat = Block.of(node);
+          return new BlockMatcher(
+              flat,
+              flat.leaves().stream()
+                  .map(leaf -> digests.computeIfAbsent(leaf.unfiltered(), this::digestIfWanted))
+                  .toList());
+        });
   }
 }

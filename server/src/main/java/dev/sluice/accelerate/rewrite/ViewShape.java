@@ -1,6 +1,7 @@
 package dev.sluice.accelerate.rewrite;
 
 import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Streams;
 import dev.sluice.engine.PlanDigest;
 import dev.sluice.sql.expr.Rex;
 import dev.sluice.sql.function.TimeGrain;
@@ -14,6 +15,7 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
 /** What a view's stored rows hold, ready to compare with queries. Immutable, and holds no plan. */
@@ -36,21 +38,24 @@ public final class ViewShape {
    * One leaf of the view.
    *
    * @param onTerm null in an inner join
+   * @param used the columns that the view names
    */
-  record Table(Class<?> kind, String digest, @Nullable String onTerm) {}
+  record Table(Class<?> kind, String digest, @Nullable String onTerm, ImmutableBitSet used) {}
 
   public ViewShape(StoredRows rows) {
     Block block = rows.block();
     equal = EqualColumns.of(block.conditions());
     Terms terms = new Terms(equal);
     tables =
-        block.leaves().stream()
-            .map(
-                leaf ->
+        Streams.zip(
+                block.leaves().stream(),
+                block.columnsUsed().stream(),
+                (leaf, used) ->
                     new Table(
                         leaf.node().getClass(),
                         PlanDigest.of(leaf.node()),
-                        leaf.on() == null ? null : terms.of(leaf.on())))
+                        leaf.on() == null ? null : terms.of(leaf.on()),
+                        used))
             .toList();
     width = block.width();
     conditions = block.conditions();

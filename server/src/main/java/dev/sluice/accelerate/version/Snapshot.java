@@ -15,6 +15,7 @@ public interface Snapshot {
   /** Empty if a commit to the table may or may not be in the snapshot. */
   Optional<String> versionOf(LocalTable table);
 
+  /** For its versions alone. */
   PinnedTable pin(NamedTable.Content files);
 
   /** Reads the engine's own database. */

@@ -115,8 +115,11 @@ public final class Refresher implements AutoCloseable {
     return transactions.catalog().find(View.class, viewId).filter(View::isKeptFresh).isPresent();
   }
 
-  /** Not a part of DROP itself, whose transaction would then conflict with a running refresh. */
-  private void discardIfUnwanted(int viewId) {
+  /**
+   * Frees the rows of a view that is gone or disabled. Not a part of DROP itself, whose transaction
+   * would then conflict with a running refresh.
+   */
+  public void discardIfUnwanted(int viewId) {
     if (isWanted(viewId)) {
       return;
     }

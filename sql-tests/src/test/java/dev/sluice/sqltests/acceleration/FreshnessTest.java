@@ -16,6 +16,7 @@ import java.nio.file.attribute.FileTime;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
@@ -162,6 +163,23 @@ class FreshnessTest {
   }
 
   @Test
+  void keepsNoCancelledResult() throws IOException, SQLException {
+    write("b.csv", "3,1\n".repeat(98));
+    String pairs = "SELECT a.k FROM files a, files b";
+    try (Statement statement = twins.fast.createStatement()) {
+      statement.setFetchSize(10);
+      ResultSet rows = statement.executeQuery(pairs);
+      assertThat(rows.next()).isTrue();
+      statement.cancel();
+      assertThatThrownBy(() -> Sql.rows(rows)).hasMessageContaining("cancel");
+    }
+    for (int hit : List.of(0, 1)) {
+      assertThat(Sql.rows(twins.fast, pairs)).hasSize(100 * 100);
+      assertThat(twins.latest().resultCache()).isEqualTo(hit);
+    }
+  }
+
+  @Test
   void theCacheCanBeMeasuredEmptiedAndDeleted() throws IOException, SQLException {
     twins.agree(TOTALS);
     assertThat(Sql.rows(twins.fast, "DBCC SHOWRESULTCACHESPACEUSED")).containsExactly("1|1|0|0");
@@ -252,6 +270,56 @@ class FreshnessTest {
     for (int round = 0; round < 2; round++) {
       assertThatThrownBy(() -> Sql.rows(twins.fast, TOTALS)).hasMessageContaining("rejected");
       assertThat(twins.status("v", "state, last_error")).startsWith("STALE|").contains("rejected");
+    }
+  }
+
+  @Test
+  void aViewDoesNotMakeAQueryReadOtherPartitions() throws IOException, SQLException {
+    write("day=1/a.csv", "1,10\n");
+    Files.delete(folder.resolve("a.csv"));
+    twins.execute(
+        "SET RESULT_SET_CACHING OFF",
+        "CREATE EXTERNAL TABLE days (k int, n int, day int) WITH (LOCATION = 'files', DATA_SOURCE = lake, FILE_FORMAT = csv)",
+        "CREATE MATERIALIZED VIEW v AS SELECT day, SUM(n) AS n FROM days GROUP BY day");
+    write("day=2/a.csv", "x,20\n");
+    String first = "SELECT SUM(n) AS n FROM days WHERE day = 1";
+    assertThat(twins.agree(first).view()).isNull();
+    twins.execute("CREATE MATERIALIZED VIEW one AS " + first);
+    for (String file : List.of("day=1/b.csv", "day=3/b.csv")) {
+      write(file, "1,5\n");
+      twins.agree(first);
+      assertThat(twins.status("one", "state, last_refresh")).isEqualTo("FRESH|INCREMENTAL");
+      assertThat(twins.agree(first).view()).isEqualTo("dbo.one");
+    }
+    write("day=2/day=3/a.csv", "1,5\n");
+    assertThatThrownBy(() -> Sql.rows(twins.plain, "SELECT n FROM days"))
+        .hasMessageContaining("day=3");
+    assertThat(Sql.rows(twins.fast, first)).containsExactly("15");
+  }
+
+  @Test
+  void theRowsOfDroppedAndDisabledViewsAreFreed() throws IOException, SQLException {
+    try (TestGateway own = TestGateway.start()) {
+      own.execute("CREATE TABLE t (k int); INSERT t VALUES (1)");
+      for (String script :
+          List.of(
+              "CREATE MATERIALIZED VIEW wanted %s; ALTER MATERIALIZED VIEW wanted REBUILD",
+              "CREATE MATERIALIZED VIEW a %s; DROP VIEW a",
+              "CREATE MATERIALIZED VIEW b %s; ALTER MATERIALIZED VIEW b DISABLE",
+              "BEGIN TRAN; CREATE MATERIALIZED VIEW c %s; DROP VIEW c; COMMIT",
+              "BEGIN TRAN; CREATE MATERIALIZED VIEW d %s; ALTER MATERIALIZED VIEW d DISABLE; COMMIT",
+              "BEGIN TRAN; CREATE MATERIALIZED VIEW e %s; ROLLBACK")) {
+        own.execute(script.formatted("AS SELECT k FROM t"));
+      }
+      own.stop();
+      try (Connection engine =
+          DriverManager.getConnection("jdbc:duckdb:" + own.dataFolder().resolve("sluice.db"))) {
+        assertThat(
+                Sql.rows(
+                    engine, "SELECT table_name FROM duckdb_tables() WHERE schema_name = 'views'"))
+            .hasSize(1);
+        assertThat(Sql.rows(engine, "SELECT view_id FROM meta.view_builds")).hasSize(1);
+      }
     }
   }
 
@@ -357,6 +425,7 @@ class FreshnessTest {
   }
 
   private void write(String name, String text) throws IOException {
+    Files.createDirectories(folder.resolve(name).getParent());
     Files.writeString(folder.resolve(name), text);
   }
 }

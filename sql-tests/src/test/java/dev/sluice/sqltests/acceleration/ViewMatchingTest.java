@@ -95,6 +95,29 @@ class ViewMatchingTest {
   }
 
   @Test
+  void valuesThatCompareEqualDoNotStandForEachOther() throws SQLException {
+    try (Twins twins = twins("COLLATE SQL_Latin1_General_CP1_CI_AS")) {
+      String join = " FROM pairs WHERE a = b AND x = y";
+      twins.execute(
+          """
+          CREATE TABLE pairs (a varchar(5), b varchar(5), x datetimeoffset, y datetimeoffset);
+          INSERT pairs VALUES ('ant', 'ANT ', '2024-01-01 12:00 +00:00', '2024-01-01 13:00 +01:00')
+          """,
+          "CREATE MATERIALIZED VIEW same AS SELECT a, x" + join,
+          "CREATE MATERIALIZED VIEW other AS SELECT item, qty FROM sales WHERE item <> 'ant' AND qty > 2");
+      assertThat(twins.agree("SELECT a, x" + join).view()).isEqualTo("dbo.same");
+      for (String query :
+          List.of(
+              "SELECT b" + join,
+              "SELECT y" + join,
+              "SELECT qty FROM sales WHERE item = 'ANT ' AND qty > 2",
+              "SELECT qty FROM sales WHERE item <> 'ant' AND qty >= CAST(2.5 AS int)")) {
+        assertThat(twins.agree(query).view()).as(query).isNull();
+      }
+    }
+  }
+
+  @Test
   void takesTheSmallestView() throws SQLException {
     try (Twins twins = twins("")) {
       twins.execute(
