@@ -1,5 +1,6 @@
 package dev.sluice.conformance.bench;
 
+import dev.sluice.conformance.bench.acceleration.AccelerationBenchmark;
 import dev.sluice.conformance.soak.SoakBenchmark;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -13,6 +14,7 @@ import picocli.CommandLine.ScopeType;
     subcommands = {
       TpchBenchmark.class,
       SoakBenchmark.class,
+      AccelerationBenchmark.class,
       FetchBenchmark.class,
       FederationBenchmark.class,
       ExportBenchmark.class,

@@ -1,0 +1,2 @@
+/** Benchmarks of the result cache and materialized views. */
+package dev.sluice.conformance.bench.acceleration;
