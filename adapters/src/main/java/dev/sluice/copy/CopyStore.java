@@ -1,12 +1,15 @@
 package dev.sluice.copy;
 
 import com.google.common.base.Suppliers;
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.sluice.scan.ScanContext;
 import dev.sluice.store.FileCache;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
@@ -26,6 +29,7 @@ public final class CopyStore {
 
   private static final Duration POLL = Duration.ofMillis(20);
   private static final int SHARE_OF_HEAP = 4;
+  private static final int SIZES_KEPT = 10_000;
 
   /** The sole right to make a copy. */
   record Claim(String name, CopyUse owner, CountDownLatch released) {}
@@ -35,6 +39,8 @@ public final class CopyStore {
   private final AtomicLong freeMemory =
       new AtomicLong(Runtime.getRuntime().maxMemory() / SHARE_OF_HEAP);
 
+  private final Cache<String, Long> sizes =
+      CacheBuilder.newBuilder().maximumSize(SIZES_KEPT).build();
   private final Supplier<Boolean> hasCodec = Suppliers.memoize(CopyStore::loadCodec);
 
   public CopyStore(FileCache cache) {
@@ -43,6 +49,17 @@ public final class CopyStore {
 
   long capacity() {
     return cache.capacity();
+  }
+
+  /**
+   * A copy can be larger than its text, and one that did not fit should not be made in vain again.
+   */
+  void rememberSize(Claim claim, long atLeast) {
+    sizes.put(claim.name(), atLeast);
+  }
+
+  long expectedSize(String name, long textSize) {
+    return Objects.requireNonNullElse(sizes.getIfPresent(name), textSize);
   }
 
   /** The caller closes its lease. */

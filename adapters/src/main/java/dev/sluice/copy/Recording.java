@@ -28,8 +28,8 @@ import org.slf4j.LoggerFactory;
 final class Recording implements FileRecorder, AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Recording.class);
 
-  /** The engine's own size. */
-  private static final int GROUP_ROWS = 122_880;
+  /** Half the engine's own size: a top ten reads all columns of up to ten groups. */
+  private static final int GROUP_ROWS = 61_440;
 
   private static final int GROUP_BYTES = 16 << 20;
 
@@ -130,6 +130,7 @@ final class Recording implements FileRecorder, AutoCloseable {
     groupRows = 0;
     groupBytes = 0;
     if (writer.size() > store.capacity()) {
+      store.rememberSize(claim, writer.size());
       close();
     } else if (isLast) {
       writer.finish(
@@ -137,6 +138,8 @@ final class Recording implements FileRecorder, AutoCloseable {
               hasRejects, lacksColumns, overlong, List.copyOf(doubts.values()), writer.journals()));
       if (draft.keep()) {
         claim.owner().countMade();
+      } else {
+        store.rememberSize(claim, writer.size());
       }
       close();
     }

@@ -33,6 +33,9 @@ public final class TableCopies implements AutoCloseable {
 
   private static final int FEW_FILES = 20;
 
+  /** With more, a block of text gives pages of a few rows each, which cost more than they save. */
+  private static final int MOST_COLUMNS = 1024;
+
   /** Each run of copies between text files is a branch of the engine's plan. */
   private static final int MOST_RUNS = 16;
 
@@ -110,7 +113,7 @@ public final class TableCopies implements AutoCloseable {
 
   private List<Integer> candidates() {
     List<TextFile> files = table.files();
-    return IntStream.range(0, files.size())
+    return IntStream.range(0, types.size() <= MOST_COLUMNS ? files.size() : 0)
         .filter(file -> files.size() <= FEW_FILES || size(file) >= SMALL_FILE_BYTES)
         .boxed()
         .toList();
@@ -127,10 +130,12 @@ public final class TableCopies implements AutoCloseable {
     long deadline =
         System.nanoTime() + LEAST_WAIT.toNanos() + NANOS_PER_BYTE * table.estimatedBytes();
     for (int file : missing) {
-      if (size(file) <= room) {
-        room -= size(file);
+      String name = names.apply(file);
+      long expected = store.expectedSize(name, size(file));
+      if (expected <= room) {
+        room -= expected;
         store
-            .claim(names.apply(file), use, deadline, context)
+            .claim(name, use, deadline, context)
             .ifPresent(claim -> recordIfStillMissing(file, claim));
       }
     }

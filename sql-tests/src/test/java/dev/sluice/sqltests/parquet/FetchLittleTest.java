@@ -239,6 +239,22 @@ class FetchLittleTest {
   }
 
   @Test
+  void textWithAColumnarCopyIsNotFetchedAgain() throws Exception {
+    String text = "1|left out\n".repeat(500);
+    lakes.azurite.upload("lake", "text/a", text);
+    lakes.execute(
+        "CREATE EXTERNAL FILE FORMAT delimited WITH (FORMAT_TYPE = DELIMITEDTEXT)",
+        "CREATE EXTERNAL TABLE words (n int) WITH (LOCATION = 'text', DATA_SOURCE = far, FILE_FORMAT = delimited)");
+    assertThat(fetched("SELECT COUNT(*) FROM words", "500")).isEqualTo(text.length());
+    try (Stream<Path> cached = Files.list(lakes.gateway.dataFolder().resolve("cache"))) {
+      Files.delete(
+          cached.filter(file -> file.toFile().length() == text.length()).findFirst().orElseThrow());
+    }
+    lakes.azurite.upload("lake", "text/b", "7\n");
+    assertThat(fetched("SELECT SUM(n) FROM words", "507")).isEqualTo(2);
+  }
+
+  @Test
   void chunksOfAReplacedBlobAreNeverMixedIn() throws Exception {
     define("replaced", sample, List.of("f"));
     fetched("SELECT MAX(id) FROM replaced", "39999");

@@ -29,6 +29,7 @@ final class TwoLakes implements AutoCloseable {
                     .withLimits(cacheBytes, settings.engineLimits()));
     connection = gateway.connect();
     execute(
+        "SET RESULT_SET_CACHING OFF",
         "CREATE MASTER KEY",
         "CREATE DATABASE SCOPED CREDENTIAL account WITH IDENTITY = 'account', SECRET = "
             + Sql.literal(azurite.key()),
