@@ -9,7 +9,7 @@ import java.util.List;
 /** A pinned table of delimited text or JSON. */
 public non-sealed interface PinnedText extends PinnedTable {
   /** A scan for one mention of the table. */
-  Scan newScan();
+  Scan newScan(Need need);
 
   /**
    * The same rows in the same order, from columnar copies where it can. It makes those it lacks.

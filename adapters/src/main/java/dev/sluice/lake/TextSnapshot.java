@@ -101,19 +101,19 @@ final class TextSnapshot implements PinnedText {
   }
 
   @Override
-  public Scan newScan() {
-    return scan(FileSpan.all(table));
+  public Scan newScan(Need need) {
+    return scan(FileSpan.all(table), need);
   }
 
   @Override
   public List<TablePart> parts(Need need, CopyUse use) {
     return table.format().allowsInconsistentReads()
-        ? List.of(new TablePart.Scanned(newScan()))
-        : copies.parts(need, use, this::scan);
+        ? List.of(new TablePart.Scanned(newScan(need)))
+        : copies.parts(need, use, span -> scan(span, need));
   }
 
-  private Scan scan(FileSpan span) {
-    return new TextScan(table, span, opener, ledger, context);
+  private Scan scan(FileSpan span, Need need) {
+    return new TextScan(table, span, need.columns()::contains, opener, ledger, context);
   }
 
   @Override

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.format.text.OptionSyntax;
 import dev.sluice.format.text.TextFormat;
+import dev.sluice.need.Need;
 import dev.sluice.testing.Tables;
 import java.io.IOException;
 import java.util.List;
@@ -29,7 +30,8 @@ class TextTableTest extends LakeFixture {
   }
 
   private List<String> rows(String location, boolean hadoop, String columns) {
-    return Tables.rows(pin(location, hadoop, columns).newScan());
+    return Tables.rows(
+        pin(location, hadoop, columns).newScan(Need.everything(columns.split(",").length)));
   }
 
   @ParameterizedTest
@@ -112,10 +114,10 @@ class TextTableTest extends LakeFixture {
         (PinnedText)
             lake().pin(table("s", false, new FileEncoding.Text(growing), "n int"), context);
     write("s/a", "1\n2\n");
-    assertThat(Tables.rows(pinned.newScan())).containsExactly("1", "2");
+    assertThat(Tables.rows(pinned.newScan(Need.everything(1)))).containsExactly("1", "2");
     pinned.verifyUnchanged();
     write("s/a", "3");
-    assertFails(ErrorCode.SOURCE_CHANGED, () -> Tables.rows(pinned.newScan()));
+    assertFails(ErrorCode.SOURCE_CHANGED, () -> Tables.rows(pinned.newScan(Need.everything(1))));
   }
 
   @Test
@@ -125,10 +127,10 @@ class TextTableTest extends LakeFixture {
     assertThat(pin("s", false, "n int").version()).isEqualTo(pinned.version());
     write("s/b", "2");
     assertThat(pin("s", false, "n int").version()).isNotEqualTo(pinned.version());
-    assertThat(Tables.rows(pinned.newScan())).containsExactly("1");
+    assertThat(Tables.rows(pinned.newScan(Need.everything(1)))).containsExactly("1");
     pinned.verifyUnchanged();
     write("s/a", "11");
     assertFails(ErrorCode.SOURCE_CHANGED, pinned::verifyUnchanged, "s/a");
-    assertFails(ErrorCode.SOURCE_CHANGED, () -> Tables.rows(pinned.newScan()));
+    assertFails(ErrorCode.SOURCE_CHANGED, () -> Tables.rows(pinned.newScan(Need.everything(1))));
   }
 }

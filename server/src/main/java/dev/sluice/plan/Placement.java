@@ -84,7 +84,7 @@ public final class Placement {
     if (pinned instanceof PinnedText text) {
       List<TablePart> parts =
           copies == null
-              ? List.of(new TablePart.Scanned(text.newScan()))
+              ? List.of(new TablePart.Scanned(text.newScan(need)))
               : text.parts(need, copies);
       return Plans.unionAll(parts.stream().map(part -> read(scan, part)).toList());
     }

@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RowConverter {
   /** A column, and where its values go: a column of the batch, or else a scratch vector. */
-  private record Route(FieldReader reader, int target, @Nullable ColumnVector scratch) {}
+  private record Route(
+      FieldReader reader, int target, @Nullable ColumnVector scratch, boolean isUsed) {}
 
   private record Constant(int target, @Nullable Object value) {}
 
@@ -43,11 +44,15 @@ public final class RowConverter {
     for (FieldReader reader : readers) {
       unread.remove(reader.index());
       List<Integer> places = targets.of(reader.index());
-      places.forEach(target -> routes.add(new Route(reader, target, null)));
+      places.forEach(
+          target -> routes.add(new Route(reader, target, null, targets.isUsed(reader.index()))));
       if (places.isEmpty()) {
         routes.add(
             new Route(
-                reader, -1, reader.isVerbatim() ? null : targets.scratch(reader.column().type())));
+                reader,
+                -1,
+                reader.isVerbatim() ? null : targets.scratch(reader.column().type()),
+                false));
       }
     }
     checks = routes.stream().filter(this::canReject).toArray(Route[]::new);
@@ -85,7 +90,7 @@ public final class RowConverter {
     }
     // Text is copied last: a vector cannot take back the bytes of a rejected row.
     for (Route route : copies) {
-      if (targets.isSelected(route.target()) || route.reader().fits(source)) {
+      if (route.isUsed() || route.reader().fits(source)) {
         route.reader().copy(source, place, batch.column(route.target()), row);
       } else {
         batch.column(route.target()).setNull(row);

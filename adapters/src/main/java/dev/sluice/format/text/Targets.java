@@ -6,23 +6,24 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Where one thread puts the values of a table's columns. */
 public final class Targets {
   private final Map<Integer, List<Integer>> places;
-  private final int selected;
+  private final IntPredicate isUsed;
   private final BitSet overlong = new BitSet();
   private final Map<DataType, ColumnVector> scratch = new HashMap<>();
 
   /**
    * Targets for a batch of these columns of the table.
    *
-   * @param selected how many of them the query reads; the rest are only recorded
+   * @param isUsed whether the query uses a column of the table
    */
-  Targets(List<Integer> columns, int selected) {
-    this.selected = selected;
+  Targets(List<Integer> columns, IntPredicate isUsed) {
+    this.isUsed = isUsed;
     places =
         IntStream.range(0, columns.size()).boxed().collect(Collectors.groupingBy(columns::get));
   }
@@ -32,11 +33,11 @@ public final class Targets {
     return places.getOrDefault(column, List.of());
   }
 
-  boolean isSelected(int target) {
-    return target < selected;
+  boolean isUsed(int column) {
+    return isUsed.test(column);
   }
 
-  /** The table's columns that are only recorded, and had text that did not fit. */
+  /** The table's columns that the query does not use, and that had text that did not fit. */
   BitSet overlong() {
     return overlong;
   }

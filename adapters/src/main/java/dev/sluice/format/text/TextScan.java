@@ -14,6 +14,8 @@ import dev.sluice.type.DataType;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Set;
+import java.util.function.IntPredicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -23,13 +25,26 @@ public final class TextScan implements Scan {
 
   private final TextTable table;
   private final FileSpan span;
+  private final IntPredicate isNeeded;
   private final FileOpener opener;
   private final RejectLedger ledger;
   private final ScanContext context;
 
+  /**
+   * A scan for one mention of a table.
+   *
+   * @param isNeeded whether overlong text in a column is an error. The engine may ask for more
+   *     columns than that: it takes the first one just to count rows.
+   */
   public TextScan(
-      TextTable table, FileSpan span, FileOpener opener, RejectLedger ledger, ScanContext context) {
+      TextTable table,
+      FileSpan span,
+      IntPredicate isNeeded,
+      FileOpener opener,
+      RejectLedger ledger,
+      ScanContext context) {
     this.span = span;
+    this.isNeeded = isNeeded;
     this.table = table;
     this.opener = opener;
     this.ledger = ledger;
@@ -72,8 +87,9 @@ public final class TextScan implements Scan {
 
     BlockReader(SharedFiles files, List<Integer> selected) {
       this.files = files;
-      targets = new Targets(selected, selected.size());
-      wide = Suppliers.memoize(() -> new WideBatch(table.columns(), selected));
+      IntPredicate isUsed = isNeeded.and(Set.copyOf(selected)::contains);
+      targets = new Targets(selected, isUsed);
+      wide = Suppliers.memoize(() -> new WideBatch(table.columns(), selected, isUsed));
       files.join();
     }
 

@@ -4,6 +4,7 @@ import dev.sluice.scan.ColumnVector;
 import dev.sluice.scan.RowBatch;
 import dev.sluice.type.Column;
 import java.util.List;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -13,13 +14,13 @@ final class WideBatch {
   private final RowBatch unselected;
   private final Targets targets;
 
-  WideBatch(List<Column> declared, List<Integer> selected) {
+  WideBatch(List<Column> declared, List<Integer> selected, IntPredicate isUsed) {
     tableWidth = declared.size();
     List<Integer> others =
         IntStream.range(0, tableWidth).boxed().filter(i -> !selected.contains(i)).toList();
     List<Integer> columns = Stream.concat(selected.stream(), others.stream()).toList();
     unselected = new RowBatch(others.stream().map(i -> declared.get(i).type()).toList());
-    targets = new Targets(columns, selected.size());
+    targets = new Targets(columns, isUsed);
   }
 
   Targets targets() {

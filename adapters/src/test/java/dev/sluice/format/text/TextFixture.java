@@ -76,7 +76,12 @@ final class TextFixture {
             files);
     ledger = new RejectLedger(table, policy, true, context);
     return new TextScan(
-        table, FileSpan.all(table), new DelimitedFiles(table, context), ledger, context);
+        table,
+        FileSpan.all(table),
+        column -> true,
+        new DelimitedFiles(table, context),
+        ledger,
+        context);
   }
 
   List<String> rows(String... contents) {

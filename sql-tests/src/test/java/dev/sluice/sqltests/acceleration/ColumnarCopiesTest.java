@@ -165,6 +165,11 @@ class ColumnarCopiesTest {
     agree(SUM, 0);
     assertThat(agree(SUM, 1).rows()).containsExactly("2|3");
     assertThat(agree("SELECT s FROM t", 0).messages().get(0)).contains("line 2", "too long");
+    twins.execute("DROP EXTERNAL TABLE t", table("t", "s varchar(2)", "REJECT_VALUE = 0"));
+    write("t/a.csv", "too long\n");
+    assertThat(agree("SELECT COUNT(*) FROM t", 0).rows()).containsExactly("1");
+    agree("SELECT COUNT(*) FROM t", 1);
+    assertThat(agree("SELECT s FROM t", 0).messages().get(0)).contains("too long for");
   }
 
   @Test
