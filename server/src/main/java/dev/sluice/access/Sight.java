@@ -20,15 +20,18 @@ import dev.sluice.catalog.InlineFunction;
 import dev.sluice.catalog.Login;
 import dev.sluice.catalog.MasterKey;
 import dev.sluice.catalog.Membership;
+import dev.sluice.catalog.Principals;
 import dev.sluice.catalog.Procedure;
 import dev.sluice.catalog.Relation;
 import dev.sluice.catalog.Schema;
 import dev.sluice.catalog.SecurityPolicy;
 import dev.sluice.catalog.ServerCredential;
 import dev.sluice.catalog.Statistics;
+import dev.sluice.catalog.User;
 import dev.sluice.sql.ast.Permission;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -83,6 +86,11 @@ public final class Sight {
         && Stream.ofNullable(rights.caller().loginId())
             .flatMap(id -> whole.find(Login.class, id).stream())
             .noneMatch(login -> time.isBefore(login.header().created()));
+  }
+
+  /** Whoever sees a user learns how it logs in, though its login is not listed for them. */
+  public Optional<Login> loginOf(User user) {
+    return new Principals(whole).loginOf(user);
   }
 
   /** Whether the text of a view, procedure or function may be shown. */

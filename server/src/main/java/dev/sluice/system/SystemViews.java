@@ -13,6 +13,7 @@ public final class SystemViews {
               ProcedureViews.all(),
               PolicyViews.all(),
               List.of(RequestView.declare(), SessionRecord.declare(), RejectedRowLog.declare()),
+              PrincipalViews.all(),
               StatisticsViews.all(),
               MaterializedViewViews.all(),
               InformationSchema.all(),

@@ -167,6 +167,40 @@ class PrincipalsTest {
         .noneMatch(text -> text.contains("Tr0ub4dor"));
   }
 
+  @Test
+  void viewsShowAUserOnlyThemselvesAndTheirRoles() throws SQLException {
+    String members =
+        """
+        SELECT r.name, m.name, m.type_desc, m.authentication_type_desc FROM sys.database_role_members
+        JOIN sys.database_principals r ON r.principal_id = role_principal_id
+        JOIN sys.database_principals m ON m.principal_id = member_principal_id
+        """;
+    String logins = "SELECT name, type, is_disabled FROM sys.server_principals";
+    gateway.execute(
+        "CREATE USER gus" + WITH,
+        "CREATE USER hal FROM EXTERNAL PROVIDER",
+        "ALTER LOGIN hal DISABLE",
+        "ALTER ROLE db_datareader ADD MEMBER gus",
+        "ALTER ROLE db_datareader ADD MEMBER hal");
+
+    assertThat(gateway.rows(members))
+        .contains(
+            "db_datareader|gus|SQL_USER|DATABASE",
+            "db_datareader|hal|EXTERNAL_USER|EXTERNAL",
+            "upper_role|lower_role|DATABASE_ROLE|NONE");
+    assertThat(gateway.rows(logins)).contains("admin|S|0", "gus|S|0", "hal|E|1");
+    assertThat(
+            gateway.rows(
+                "SELECT name FROM sys.server_principals JOIN sys.server_role_members ON principal_id = member_principal_id"))
+        .contains("admin")
+        .doesNotContain("gus");
+    assertThat(as("gus", members))
+        .containsExactlyInAnyOrder(
+            "db_owner|dbo|SQL_USER|INSTANCE", "db_datareader|gus|SQL_USER|DATABASE");
+    assertThat(as("gus", logins))
+        .containsExactlyInAnyOrder("sysadmin|R|0", "public|R|0", "gus|S|0");
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
