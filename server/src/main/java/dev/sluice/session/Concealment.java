@@ -71,7 +71,7 @@ final class Concealment {
   }
 
   private static String logged(String details, RequestRecord request) {
-    LOG.info("Request {}: {}", request.id(), details);
+    LOG.warn("Request {}: {}", request.id(), details);
     return "%s The gateway's log has them, under %s.".formatted(WITHHELD, request.id());
   }
 }

@@ -15,6 +15,7 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -27,6 +28,7 @@ class RowSecurityTest {
   private static final String IDS = "SELECT id FROM t ORDER BY id";
 
   private static TestGateway gateway;
+  private static @Nullable Postgres server;
   private static int databases;
 
   private final String database = "rows" + ++databases;
@@ -45,6 +47,9 @@ class RowSecurityTest {
   @AfterAll
   static void stopGateway() throws IOException {
     gateway.close();
+    if (server != null) {
+      server.close();
+    }
   }
 
   @BeforeEach
@@ -81,10 +86,30 @@ class RowSecurityTest {
   }
 
   @Test
+  void aRefreshDoesNotLiftAPolicy() throws SQLException {
+    Postgres postgres = mountPostgres();
+    postgres.execute(
+        "CREATE SCHEMA shop",
+        "CREATE TABLE shop.sales (owner varchar(9))",
+        "INSERT INTO shop.sales VALUES ('ana'), ('ben')");
+    Sql.execute(
+        admin,
+        "CREATE EXTERNAL SCHEMA shop WITH (DATA_SOURCE = pg, LOCATION = 'test.shop'); GRANT SELECT ON SCHEMA::shop TO ana",
+        "ALTER SECURITY POLICY p ADD FILTER PREDICATE sec.own(owner) ON shop.sales");
+    String refresh = "ALTER EXTERNAL SCHEMA shop REFRESH";
+    postgres.execute("ALTER TABLE shop.sales ADD n int DEFAULT 5");
+    Sql.execute(admin, refresh);
+    assertThat(Sql.rows(ana, "SELECT * FROM shop.sales")).containsExactly("ana|5");
+    for (String change : List.of("RENAME owner TO seller", "RENAME TO renamed")) {
+      postgres.execute("ALTER TABLE shop.sales " + change);
+      assertFails(admin, refresh, "used by security policy p");
+    }
+  }
+
+  @Test
   void noRowCrossesOverWithAllAccelerationOn() throws IOException, SQLException {
-    try (Postgres postgres = Postgres.start();
-        Connection ben = connect("ben")) {
-      mount(postgres);
+    Postgres postgres = mountPostgres();
+    try (Connection ben = connect("ben")) {
       CrossoverModel model = new CrossoverModel(8, admin, ana, ben, postgres, lake);
       for (int step = 0; step < Integer.getInteger("sluice.steps", 40); step++) {
         model.step();
@@ -334,7 +359,9 @@ class RowSecurityTest {
     assertThat(Sql.rows(ana, "SELECT n FROM probe")).containsExactlyInAnyOrder("1", "3");
   }
 
-  private void mount(Postgres postgres) throws SQLException {
+  private Postgres mountPostgres() throws SQLException {
+    Postgres postgres = server == null ? Postgres.start() : server;
+    server = postgres;
     Sql.execute(
         admin,
         """
@@ -343,6 +370,7 @@ class RowSecurityTest {
         CREATE EXTERNAL DATA SOURCE pg WITH (LOCATION = 'postgresql://127.0.0.1:%s', CREDENTIAL = pg)
         """
             .formatted(postgres.user(), postgres.password(), postgres.port()));
+    return postgres;
   }
 
   private Connection connect(String login) throws SQLException {
