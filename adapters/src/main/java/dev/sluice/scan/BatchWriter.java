@@ -42,6 +42,7 @@ public final class BatchWriter implements Closeable {
     output.writeInt(0);
     output.writeInt(0);
     output.flush();
+    bytes += 2 * Integer.BYTES;
   }
 
   public long bytes() {

@@ -81,6 +81,7 @@ public final class ResultCache {
         .flatMap(
             entry ->
                 Optional.ofNullable(entry.file())
+                    .filter(file -> file.toFile().length() == entry.bytes())
                     .flatMap(BatchFile::open)
                     .map(rows -> new Hit(rows, entry.remarks())));
   }

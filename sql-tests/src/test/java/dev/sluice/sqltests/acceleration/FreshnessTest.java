@@ -9,6 +9,7 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import dev.sluice.testing.DeltaFixture;
 import dev.sluice.testing.Sql;
 import dev.sluice.testing.TestGateway;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -188,6 +189,10 @@ class FreshnessTest {
     assertThat(twins.agree(TOTALS)).isEqualTo(new Twins.Outcome(null, 0, false, 0));
     MoreFiles.deleteRecursively(
         gateway.dataFolder().resolve("cache/results"), RecursiveDeleteOption.ALLOW_INSECURE);
+    assertThat(twins.agree(TOTALS).resultCache()).isZero();
+    for (File stored : gateway.dataFolder().resolve("cache/results").toFile().listFiles()) {
+      Files.writeString(stored.toPath(), "cut");
+    }
     assertThat(twins.agree(TOTALS).resultCache()).isZero();
     assertThat(twins.agree(TOTALS).resultCache()).isOne();
   }

@@ -28,6 +28,7 @@ final class TwoLakes implements AutoCloseable {
                     .withEndpoints(Map.of(Azurite.HOST, azurite.endpoint()))
                     .withLimits(cacheBytes, settings.engineLimits()));
     connection = gateway.connect();
+    execute("ALTER DATABASE CURRENT SET RESULT_SET_CACHING OFF");
     execute(
         "SET RESULT_SET_CACHING OFF",
         "CREATE MASTER KEY",
