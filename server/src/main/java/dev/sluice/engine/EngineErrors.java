@@ -78,7 +78,7 @@ public final class EngineErrors {
               ErrorCode.OUT_OF_RESOURCES,
               "The statement ran out of memory (%s). Run it when less else does, or start the gateway with more --memory."),
           new Rule(
-              "^TransactionContext Error|^Catalog Error: Table with name t[\\d_]+  ",
+              "^TransactionContext Error|^Catalog Error: Table with name t[\\d_]+ does not exist",
               ErrorCode.TRANSACTION_CONFLICT,
               "Another transaction changed or dropped a table that this one uses. Run it again."),
           new Rule(

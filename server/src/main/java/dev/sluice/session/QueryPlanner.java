@@ -42,8 +42,17 @@ final class QueryPlanner {
     this.parameters = parameters;
   }
 
-  /** The query, ready to run as the client asked for it. */
-  QueryRun start(Statement.Query query) {
+  /** Plans the query again as often as another session alters a table under it. */
+  Result.Rows result(Statement.Query query) {
+    Optional<Result.Rows> rows = Optional.empty();
+    while (rows.isEmpty()) {
+      run.checkCancelled();
+      rows = start(query).result();
+    }
+    return rows.get();
+  }
+
+  private QueryRun start(Statement.Query query) {
     Catalog catalog = state.catalog();
     QueryHints hints = QueryHints.of(query.hints());
     Guard guard = state.guard(catalog, context, run);

@@ -60,9 +60,12 @@ final class QueryRun {
     views = new ViewUse(services, query, runner.data(), whyNoViews());
   }
 
-  Result.Rows result() {
+  /** Empty if a local table was altered or dropped since the query was bound. */
+  Optional<Result.Rows> result() {
     expectReads();
-    return new Result.Rows(ResultColumn.of(query.bound()), new Cursor(run, rows()));
+    return runner.data().isOutdatedFor(query.inputs().localTables())
+        ? Optional.empty()
+        : Optional.of(new Result.Rows(ResultColumn.of(query.bound()), new Cursor(run, rows())));
   }
 
   /** The plan as it would run, and what became of each view that shares a table with it. */

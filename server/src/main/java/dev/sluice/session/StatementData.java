@@ -21,6 +21,7 @@ import dev.sluice.sql.algebra.Plans;
 import dev.sluice.transaction.LocalVersions;
 import dev.sluice.transaction.Transaction;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import org.apache.calcite.rel.RelNode;
@@ -131,6 +132,22 @@ final class StatementData implements Snapshot {
     }
     holdSnapshot();
     return step.apply(connection());
+  }
+
+  /**
+   * Takes the snapshot, and tells whether it may hold the tables in another shape than these. A
+   * transaction keeps its catalog, so there the statement is left to meet the conflict.
+   */
+  boolean isOutdatedFor(List<LocalTable> tables) {
+    if (tables.isEmpty() || state.openTransaction().isPresent()) {
+      return false;
+    }
+    holdSnapshot();
+    Catalog latest = services.transactions().settledCatalog();
+    return !latest.equals(catalog)
+        && !tables.stream()
+            .allMatch(
+                table -> latest.find(LocalTable.class, table.id()).equals(Optional.of(table)));
   }
 
   /** Makes the statement's later reads see what the next one does. */

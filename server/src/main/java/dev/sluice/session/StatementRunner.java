@@ -64,7 +64,7 @@ final class StatementRunner {
     }
     authorize(statement, state.catalog());
     if (statement instanceof Statement.Query query) {
-      return queries().start(query).result();
+      return queries().result(query);
     }
     if (statement instanceof Statement.Backup backup) {
       BackupStatement.run(backup, services, run);

@@ -33,6 +33,7 @@ public final class Transactions implements AutoCloseable {
   private final List<Consumer<CatalogEdit>> listeners = new CopyOnWriteArrayList<>();
   private volatile State committed;
   private volatile LocalVersions versions;
+  private volatile boolean changingCatalog;
   private boolean closed;
 
   public Transactions(Engine engine, Clock clock, Path spillFolder) {
@@ -54,6 +55,16 @@ public final class Transactions implements AutoCloseable {
 
   public Catalog catalog() {
     return committed.catalog();
+  }
+
+  /** The catalog with every change that the engine has committed, even just now. */
+  public Catalog settledCatalog() {
+    if (!changingCatalog) {
+      return catalog();
+    }
+    synchronized (this) {
+      return catalog();
+    }
   }
 
   public Path spillFolder() {
@@ -136,6 +147,7 @@ public final class Transactions implements AutoCloseable {
     CatalogStore.save(transaction.connection().jdbc(), edit);
     Set<Integer> written = claims.tablesOf(transaction);
     versions = versions.changing(written);
+    changingCatalog = !edit.isEmpty();
     try {
       transaction.connection().commit();
     } finally {
@@ -146,6 +158,7 @@ public final class Transactions implements AutoCloseable {
     claims.recordCommit(transaction, number);
     edit.removed().forEach(object -> claims.forget(object.id()));
     committed = new State(next, number);
+    changingCatalog = false;
     listeners.forEach(listener -> listener.accept(edit));
   }
 }

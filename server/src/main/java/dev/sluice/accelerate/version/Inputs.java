@@ -51,6 +51,10 @@ public record Inputs(ImmutableMap<String, NamedTable> byKey) {
         .findFirst();
   }
 
+  public List<LocalTable> localTables() {
+    return byKey.values().stream().flatMap(table -> local(table).stream()).toList();
+  }
+
   public List<ExternalTable> databaseTables() {
     return byKey.values().stream().flatMap(table -> inDatabase(table).stream()).toList();
   }
@@ -84,10 +88,17 @@ public record Inputs(ImmutableMap<String, NamedTable> byKey) {
         : Optional.empty();
   }
 
+  private static Optional<LocalTable> local(NamedTable table) {
+    return table.content() instanceof NamedTable.Stored stored
+            && stored.relation() instanceof LocalTable local
+        ? Optional.of(local)
+        : Optional.empty();
+  }
+
   private static Optional<String> data(NamedTable table, Snapshot snapshot) {
-    if (table.content() instanceof NamedTable.Stored stored
-        && stored.relation() instanceof LocalTable local) {
-      return snapshot.versionOf(local);
+    Optional<LocalTable> local = local(table);
+    if (local.isPresent()) {
+      return snapshot.versionOf(local.get());
     }
     return Optional.of(table.isFiles() ? snapshot.pin(table.content()).version() : "");
   }

@@ -252,6 +252,25 @@ class FreshnessTest {
   }
 
   @Test
+  void aQueryOutlastsAnAlterTableBesideIt() throws Exception {
+    ExecutorService thread = Executors.newSingleThreadExecutor();
+    Future<?> changes =
+        thread.submit(
+            () -> {
+              for (int round = 0; round < 10; round++) {
+                Sql.execute(
+                    twins.plain, "ALTER TABLE kept ADD n int; ALTER TABLE kept DROP COLUMN n");
+              }
+              return null;
+            });
+    thread.shutdown();
+    do {
+      assertThat(Sql.rows(twins.fast, "SELECT k FROM kept")).containsExactly("1");
+    } while (!changes.isDone());
+    changes.get();
+  }
+
+  @Test
   void aStaleViewIsPassedOverAndRefreshed() throws IOException, SQLException {
     twins.execute(VIEW, "SET RESULT_SET_CACHING OFF");
     assertThat(twins.agree("SELECT * FROM v").view()).isEqualTo("dbo.v");
