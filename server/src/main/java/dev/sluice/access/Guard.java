@@ -11,7 +11,6 @@ import dev.sluice.catalog.Authorship;
 import dev.sluice.catalog.Caller;
 import dev.sluice.catalog.Catalog;
 import dev.sluice.catalog.CatalogObject;
-import dev.sluice.catalog.Database;
 import dev.sluice.catalog.FixedRole;
 import dev.sluice.catalog.InlineFunction;
 import dev.sluice.catalog.LocalTable;
@@ -76,10 +75,10 @@ public final class Guard {
     return caller;
   }
 
-  /** What the caller may see of the catalog. */
+  /** What the statement may show of the catalog. */
   public Sight sight() {
     if (sight == null) {
-      sight = new Sight(rightsOf(caller), catalog);
+      sight = new Sight(authors().stream().map(this::rightsOf).toList(), catalog);
     }
     return sight;
   }
@@ -157,6 +156,11 @@ public final class Guard {
         .allMatch(standing -> Stream.of(roles).anyMatch(standing::isIn));
   }
 
+  /** Whether a procedure is running that was not written by a sysadmin. */
+  boolean runsUsersProcedure() {
+    return !authority.authors().isEmpty();
+  }
+
   /** Those who answer for a text that this statement stores. */
   public List<Caller> authors() {
     return actors().stream().filter(each -> !rightsOf(each).isSysadmin()).toList();
@@ -183,6 +187,10 @@ public final class Guard {
     return lenders != null && LENT.contains(needed.permission()) ? lenders : actors();
   }
 
+  private boolean actorsHold(Requirement needed) {
+    return actors().stream().allMatch(each -> holds(each, needed));
+  }
+
   private boolean holds(Caller who, Requirement needed) {
     return rightsOf(who)
         .holds(needed.permission(), objectOf(needed), needed.column(), needed.databaseId());
@@ -198,12 +206,12 @@ public final class Guard {
         switch (needed.permission()) {
           // A file's row is rejected for any of its columns. A local table's fails only if read.
           case SELECT ->
-              holds(caller, needed.with(SELECT, null))
-                  || (object instanceof LocalTable && answerable(needed).contains(caller));
+              actorsHold(needed.with(SELECT, null))
+                  || (object instanceof LocalTable && answerable(needed).containsAll(authors()));
           // A broken key quotes the columns that stayed as they were.
-          case UPDATE -> holds(caller, needed.with(SELECT, null));
+          case UPDATE -> actorsHold(needed.with(SELECT, null));
           case INSERT, DELETE, EXECUTE -> true;
-          default -> holds(caller, needed);
+          default -> actorsHold(needed);
         };
     if (!shown) {
       onHiddenData.run();
@@ -211,14 +219,14 @@ public final class Guard {
   }
 
   private void requirePlan(CatalogObject object, int databaseId) {
-    Rights own = rightsOf(caller);
+
     if ((object instanceof View || object instanceof InlineFunction)
-        && !own.seesDefinition(object)) {
+        && !sight().seesDefinition(object)) {
       throw refusal(
           "EXPLAIN needs VIEW DEFINITION on each view and function that the statement reads.");
     }
     boolean temporary = Schema.isTemporary(object.name());
-    if (!temporary && !own.holds(SHOWPLAN, catalog.get(Database.class, databaseId))) {
+    if (!temporary && !sight().holdsOnDatabase(SHOWPLAN, databaseId)) {
       throw refusal("EXPLAIN needs SHOWPLAN on each database that the statement reads.");
     }
   }

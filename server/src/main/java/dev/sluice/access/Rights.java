@@ -11,12 +11,12 @@ import dev.sluice.catalog.ServerCredential;
 import dev.sluice.catalog.Standing;
 import dev.sluice.sql.ast.Permission;
 import dev.sluice.type.Column;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +31,7 @@ final class Rights {
   private final Catalog latest;
   private final boolean sysadmin;
   private final Map<Integer, Standing> standings = new HashMap<>();
+  private final Map<List<Integer>, List<Grant>> grantsByPlace = new HashMap<>();
 
   /** Objects are those of the statement's catalog, and grants those of the latest committed. */
   Rights(Caller caller, Catalog catalog, Catalog latest) {
@@ -72,30 +73,27 @@ final class Rights {
     List<CatalogObject> levels = onServer ? List.of(object) : catalog.lineage(object);
     Set<Permission> including =
         Coverage.including(permission, levels.stream().anyMatch(Schema.class::isInstance));
-    List<Grant> above = new ArrayList<>();
-    for (CatalogObject level : levels) {
-      for (int grantee : standing.principals().keySet()) {
-        for (Permission each : including) {
-          above.addAll(grants(level, Grant.nameOf(databaseId, grantee, each, null)));
-        }
-      }
-    }
-    if (above.stream().anyMatch(Grant::denies)) {
+    List<Grant> relevant =
+        levels.stream()
+            .flatMap(level -> grants(level, databaseId).stream())
+            .filter(grant -> including.contains(grant.permission()))
+            .toList();
+    if (relevant.stream().anyMatch(grant -> grant.column() == null && grant.denies())) {
       return false;
     }
-    boolean granted = !above.isEmpty() || (!onServer && byFixedRole(standing, including));
-    if (!(object instanceof Relation relation) || !permission.fitsColumns()) {
+    boolean granted =
+        relevant.stream().anyMatch(grant -> grant.column() == null)
+            || (!onServer && byFixedRole(standing, including));
+    Map<String, Boolean> byColumn = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    for (Grant grant : relevant) {
+      if (grant.column() != null) {
+        byColumn.merge(grant.column(), !grant.denies(), Boolean::logicalAnd);
+      }
+    }
+    if (byColumn.isEmpty() || !(object instanceof Relation relation)) {
       return granted;
     }
-    Predicate<String> onColumn =
-        name -> {
-          List<Grant> own =
-              standing.principals().keySet().stream()
-                  .map(grantee -> Grant.nameOf(databaseId, grantee, permission, name))
-                  .flatMap(key -> grants(relation, key).stream())
-                  .toList();
-          return own.isEmpty() ? granted : own.stream().noneMatch(Grant::denies);
-        };
+    Predicate<String> onColumn = name -> byColumn.getOrDefault(name, granted);
     Stream<String> names = relation.columns().stream().map(Column::name);
     if (column == null) {
       return names.allMatch(onColumn);
@@ -114,20 +112,40 @@ final class Rights {
   }
 
   /**
-   * An open transaction still reads a table or column that has since been dropped or renamed, and
-   * has taken its DENY along. So for a changed object, the transaction's own denials count too.
+   * The caller's grants on one object. An open transaction still reads a table or column that has
+   * since been dropped or renamed, and has taken its DENY along. So for a changed object, the
+   * transaction's own denials count too.
    */
-  private List<Grant> grants(CatalogObject securable, String name) {
-    return Stream.concat(
-            latest.find(Grant.class, securable.id(), name).stream(),
-            catalog
-                .find(Grant.class, securable.id(), name)
-                .filter(Grant::denies)
-                .filter(
-                    denial ->
-                        !securable.equals(
-                            latest.find(CatalogObject.class, securable.id()).orElse(null)))
-                .stream())
-        .toList();
+  private List<Grant> grants(CatalogObject securable, int databaseId) {
+    return grantsByPlace.computeIfAbsent(
+        List.of(securable.id(), databaseId),
+        place -> {
+          boolean unchanged =
+              latest
+                  .find(CatalogObject.class, securable.id())
+                  .filter(securable::equals)
+                  .isPresent();
+          return Stream.concat(
+                  grantsIn(latest, securable, databaseId),
+                  unchanged
+                      ? Stream.empty()
+                      : grantsIn(catalog, securable, databaseId).filter(Grant::denies))
+              .toList();
+        });
+  }
+
+  private Stream<Grant> grantsIn(Catalog source, CatalogObject securable, int databaseId) {
+    Set<Integer> principals = in(databaseId).principals().keySet();
+    if (securable instanceof Relation) {
+      return source.dependents(Grant.class, securable.id()).stream()
+          .filter(grant -> principals.contains(grant.granteeId()));
+    }
+    // By name, since a schema's dependents are all its tables.
+    return principals.stream()
+        .flatMap(
+            id ->
+                Coverage.on(securable).stream()
+                    .map(permission -> Grant.nameOf(databaseId, id, permission, null)))
+        .flatMap(name -> source.find(Grant.class, securable.id(), name).stream());
   }
 }

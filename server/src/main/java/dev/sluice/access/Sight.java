@@ -32,17 +32,23 @@ import dev.sluice.sql.ast.Permission;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What one caller may see of a catalog: what they hold some permission on. Not thread-safe. */
+/**
+ * What a statement may show of a catalog: what its caller holds some permission on, and so does the
+ * author of each running procedure, who could otherwise have it copied out. Not thread-safe.
+ */
 public final class Sight {
-  private final Rights rights;
+  /** Without sysadmins. */
+  private final List<Rights> viewers;
+
   private final Catalog whole;
   private @Nullable Catalog visible;
 
-  Sight(Rights rights, Catalog whole) {
-    this.rights = rights;
+  Sight(List<Rights> viewers, Catalog whole) {
+    this.viewers = viewers;
     this.whole = whole;
   }
 
@@ -50,7 +56,7 @@ public final class Sight {
   public Catalog catalog() {
     if (visible == null) {
       visible =
-          rights.isSysadmin()
+          isSysadmin()
               ? whole
               : new Catalog(
                   whole.all(CatalogObject.class).stream()
@@ -63,29 +69,31 @@ public final class Sight {
   }
 
   public boolean isSysadmin() {
-    return rights.isSysadmin();
+    return viewers.isEmpty();
   }
 
   public boolean holds(Permission permission, CatalogObject object) {
-    return rights.holds(permission, object);
+    return holds(permission, object, null);
   }
 
   /** The column is as in a {@link Requirement}. */
   public boolean holds(Permission permission, CatalogObject object, @Nullable String column) {
-    return rights.holds(permission, object, column);
+    return all(rights -> rights.holds(permission, object, column));
   }
 
   public boolean holdsOnDatabase(Permission permission, int databaseId) {
-    return rights.isSysadmin()
+    return isSysadmin()
         || whole.find(Database.class, databaseId).filter(db -> holds(permission, db)).isPresent();
   }
 
   /** Whether something was the caller's doing. A name may have been another login's before. */
   public boolean isOwn(String loginName, Instant time) {
-    return rights.caller().name().equals(loginName)
-        && Stream.ofNullable(rights.caller().loginId())
-            .flatMap(id -> whole.find(Login.class, id).stream())
-            .noneMatch(login -> time.isBefore(login.header().created()));
+    return all(
+        rights ->
+            rights.caller().name().equals(loginName)
+                && Stream.ofNullable(rights.caller().loginId())
+                    .flatMap(id -> whole.find(Login.class, id).stream())
+                    .noneMatch(login -> time.isBefore(login.header().created())));
   }
 
   /** Whoever sees a user learns how it logs in, though its login is not listed for them. */
@@ -95,28 +103,29 @@ public final class Sight {
 
   /** Whether the text of a view, procedure or function may be shown. */
   public boolean seesDefinition(CatalogObject object) {
-    return rights.seesDefinition(object);
+    return all(rights -> rights.seesDefinition(object));
   }
 
   public boolean seesColumn(CatalogObject table, String column) {
     return Coverage.on(table).stream()
-        .anyMatch(each -> each != Permission.DELETE && rights.holds(each, table, column));
+        .anyMatch(each -> each != Permission.DELETE && holds(each, table, column));
   }
 
   public boolean sees(CatalogObject object) {
-    if (rights.isSysadmin()) {
+    if (isSysadmin()) {
       return true;
     }
     int databaseId = whole.databaseIdOf(object);
     if (object instanceof Database) {
-      return object.name().equals(Database.MASTER) || rights.in(databaseId).user() != null;
+      return object.name().equals(Database.MASTER) || isUserOf(databaseId);
     }
     if (object instanceof Login) {
-      return rights.caller().logins(whole).contains(object);
+      return all(rights -> rights.caller().logins(whole).contains(object));
     }
     if (object instanceof ServerCredential) {
       return whole.all(Database.class).stream()
-          .anyMatch(database -> rights.holds(REFERENCES, object, null, database.id()));
+          .anyMatch(
+              database -> all(rights -> rights.holds(REFERENCES, object, null, database.id())));
     }
     if (object instanceof DatabasePrincipal) {
       return isSelf(object.id(), databaseId) || holdsOnDatabase(VIEW_DEFINITION, databaseId);
@@ -151,11 +160,11 @@ public final class Sight {
           .anyMatch(each -> holdsOnDatabase(each, databaseId));
     }
     if (object instanceof Schema && object.name().equals(Schema.DEFAULT)) {
-      return rights.in(databaseId).user() != null;
+      return isUserOf(databaseId);
     }
     return isSecurable(object)
         && Coverage.on(object).stream()
-            .anyMatch(each -> rights.holds(each, object, Requirement.ANY_COLUMN));
+            .anyMatch(each -> holds(each, object, Requirement.ANY_COLUMN));
   }
 
   private static boolean isSecurable(CatalogObject object) {
@@ -175,7 +184,15 @@ public final class Sight {
   }
 
   private boolean isSelf(int principalId, int databaseId) {
-    return rights.in(databaseId).principals().containsKey(principalId);
+    return all(rights -> rights.in(databaseId).principals().containsKey(principalId));
+  }
+
+  private boolean isUserOf(int databaseId) {
+    return all(rights -> rights.in(databaseId).user() != null);
+  }
+
+  private boolean all(Predicate<Rights> test) {
+    return viewers.stream().allMatch(test);
   }
 
   private CatalogObject parentOf(CatalogObject object) {

@@ -76,7 +76,7 @@ final class PlanRunner implements Evaluator {
             usesCopies ? run.record().copies() : null,
             databaseId ->
                 new SystemState(
-                    state.sight(catalog),
+                    state.guard(catalog, run).sight(),
                     databaseId,
                     services.requests(),
                     FUNCTIONS,

@@ -55,7 +55,7 @@ final class QueryPlanner {
   private QueryRun start(Statement.Query query) {
     Catalog catalog = state.catalog();
     QueryHints hints = QueryHints.of(query.hints());
-    Guard guard = state.guard(catalog, context, run);
+    Guard guard = state.guard(catalog, run);
     PlannedQuery planned =
         context.settings().accelerates() && !hints.recompile()
             ? cached(query.query(), guard)
@@ -67,7 +67,7 @@ final class QueryPlanner {
   QueryRun explain(Statement.Query query) {
     Catalog catalog = state.catalog();
     PlannedQuery planned =
-        bind(query.query(), state.guard(catalog, context, run).explaining(), 0, parameters);
+        bind(query.query(), state.guard(catalog, run).explaining(), 0, parameters);
     return new QueryRun(
         services, state, run, context.settings(), catalog, QueryHints.of(query.hints()), planned);
   }

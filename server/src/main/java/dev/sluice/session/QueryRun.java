@@ -200,6 +200,6 @@ final class QueryRun {
   }
 
   private List<String> withViewNotes(List<String> lines) {
-    return views.withNotes(lines, state.sight(catalog));
+    return views.withNotes(lines, state.guard(catalog, run).sight());
   }
 }

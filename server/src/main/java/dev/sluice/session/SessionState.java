@@ -2,7 +2,6 @@ package dev.sluice.session;
 
 import dev.sluice.access.Authority;
 import dev.sluice.access.Guard;
-import dev.sluice.access.Sight;
 import dev.sluice.catalog.Caller;
 import dev.sluice.catalog.Catalog;
 import dev.sluice.catalog.Database;
@@ -76,12 +75,8 @@ final class SessionState {
   }
 
   /** For a running statement, which then hides the values that its user may not read. */
-  Guard guard(Catalog catalog, Context context, StatementRun run) {
-    return guard(catalog, context.activation().authority(), run.record()::concealRows);
-  }
-
-  Sight sight(Catalog catalog) {
-    return guard(catalog, Authority.CLIENT, () -> {}).sight();
+  Guard guard(Catalog catalog, StatementRun run) {
+    return guard(catalog, run.authority(), run.record()::concealRows);
   }
 
   boolean isAdministrator() {

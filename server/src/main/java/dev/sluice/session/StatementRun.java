@@ -1,5 +1,6 @@
 package dev.sluice.session;
 
+import dev.sluice.access.Authority;
 import dev.sluice.admission.Turn;
 import dev.sluice.engine.EngineConnection;
 import dev.sluice.engine.EngineErrors;
@@ -60,6 +61,7 @@ final class StatementRun implements ScanContext {
   private @Nullable EngineConnection engine;
   private UnaryOperator<SluiceException> explainFailure = UnaryOperator.identity();
   private volatile @Nullable Turn turn;
+  private Authority authority = Authority.CLIENT;
   private boolean closed;
 
   StatementRun(
@@ -77,6 +79,15 @@ final class StatementRun implements ScanContext {
 
   RequestRecord record() {
     return record;
+  }
+
+  /** Whose text the statement is. */
+  Authority authority() {
+    return authority;
+  }
+
+  void actFor(Authority its) {
+    authority = its;
   }
 
   Listings listings() {

@@ -59,7 +59,8 @@ final class StatementRunner {
           ErrorCode.TRANSACTION_STATE,
           "The connection is read-only. Call setReadOnly(false) first.");
     }
-    if (context.activation().authority().lenders() != null) {
+    run.actFor(context.activation().authority());
+    if (run.authority().lenders() != null) {
       run.record().hideCommand();
     }
     authorize(statement, state.catalog());
@@ -91,12 +92,7 @@ final class StatementRunner {
       return new Result.Count(0);
     }
     if (statement instanceof Control.DescribeResult describe) {
-      return new Describer(
-              state,
-              context.activation().authority(),
-              context.settings(),
-              services.clock(),
-              rowsets())
+      return new Describer(state, run.authority(), context.settings(), services.clock(), rowsets())
           .firstResult(describe.batch(), run);
     }
     if (statement instanceof Statement.Kill kill) {
@@ -130,7 +126,7 @@ final class StatementRunner {
   }
 
   private Guard guard(Catalog catalog) {
-    return state.guard(catalog, context, run);
+    return state.guard(catalog, run);
   }
 
   private QueryPlanner queries() {

@@ -12,7 +12,11 @@ public final class SystemViews {
               ExternalViews.all(),
               ProcedureViews.all(),
               PolicyViews.all(),
-              List.of(RequestView.declare(), SessionRecord.declare(), RejectedRowLog.declare()),
+              List.of(
+                  RequestView.declare(),
+                  SessionRecord.declare(),
+                  RejectedRowLog.declare(),
+                  PermissionView.declare()),
               PrincipalViews.all(),
               StatisticsViews.all(),
               MaterializedViewViews.all(),

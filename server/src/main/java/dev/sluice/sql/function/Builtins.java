@@ -25,6 +25,7 @@ public final class Builtins {
               SystemFunctions.all(),
               SessionFunctions.all(),
               PrincipalFunctions.all(),
+              PermissionFunctions.all(),
               CatalogFunctions.all(),
               AggregateFunctions.all(),
               OrderedAggregates.all(),

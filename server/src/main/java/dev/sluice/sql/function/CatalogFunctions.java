@@ -127,9 +127,11 @@ final class CatalogFunctions {
   }
 
   private static void note(Map<String, CatalogObject> found, String text, SessionFacts session) {
-    NameText.parse(text, NOWHERE)
-        .flatMap(name -> find(name, session))
-        .ifPresent(object -> found.put(requireNonNull(NameText.key(text)), object));
+    find(text, session).ifPresent(object -> found.put(requireNonNull(NameText.key(text)), object));
+  }
+
+  static Optional<CatalogObject> find(String text, SessionFacts session) {
+    return NameText.parse(text, NOWHERE).flatMap(name -> find(name, session));
   }
 
   private static Optional<CatalogObject> find(ObjectName name, SessionFacts session) {

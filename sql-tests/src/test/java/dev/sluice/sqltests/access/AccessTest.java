@@ -1,0 +1,505 @@
+package dev.sluice.sqltests.access;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.sun.net.httpserver.HttpServer;
+import dev.sluice.system.SystemView;
+import dev.sluice.system.SystemViews;
+import dev.sluice.testing.Sql;
+import dev.sluice.testing.TestGateway;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** What two users can read, see and reach. Each test has a database of its own. */
+class AccessTest {
+  private static final String PASSWORD = "Test-user-51c7";
+
+  /** The paths that the mock store was asked for. It redirects each request to /elsewhere. */
+  private static final List<String> ASKED = new CopyOnWriteArrayList<>();
+
+  private static HttpServer store;
+  private static TestGateway gateway;
+  private static int databases;
+
+  private Connection admin;
+  private Connection ana;
+  private Connection bob;
+  private Path lake;
+
+  @BeforeAll
+  static void start() throws IOException, SQLException {
+    store = HttpServer.create(new InetSocketAddress(InetAddress.getByName("127.0.0.1"), 0), 0);
+    URI url = URI.create("http://127.0.0.1:" + store.getAddress().getPort());
+    store.createContext(
+        "/",
+        exchange -> {
+          ASKED.add(exchange.getRequestURI().getPath());
+          exchange.getResponseHeaders().add("Location", url + "/elsewhere");
+          exchange.sendResponseHeaders(307, -1);
+          exchange.close();
+        });
+    store.start();
+    // The allowed folder holds the data folder, which must stay closed all the same.
+    gateway =
+        TestGateway.start(
+            settings ->
+                settings
+                    .withEndpoints(Map.of("store.invalid", url, "other.invalid", url))
+                    .withAllowedDirectories(List.of(settings.dataFolder().getParent())));
+    gateway.execute(
+        "CREATE LOGIN ana WITH PASSWORD = '%s'; CREATE LOGIN bob WITH PASSWORD = '%1$s'"
+            .formatted(PASSWORD));
+  }
+
+  @AfterAll
+  static void stop() throws IOException {
+    gateway.close();
+    store.stop(0);
+  }
+
+  @BeforeEach
+  void makeDatabase() throws IOException, SQLException {
+    String use = "USE d" + ++databases;
+    lake = Files.createDirectory(gateway.lake().resolve("d" + databases));
+    ASKED.clear();
+    admin = gateway.connect();
+    admin(
+        "CREATE DATABASE d" + databases,
+        use,
+        """
+        CREATE USER ana; CREATE USER bob; CREATE ROLE team; ALTER ROLE team ADD MEMBER ana;
+        CREATE TABLE staff (id int, name varchar(9), pay int); INSERT staff VALUES (1, 'a', 7731), (2, 'b', 7732);
+        CREATE EXTERNAL DATA SOURCE lake WITH (LOCATION = 'file://%s');
+        CREATE EXTERNAL FILE FORMAT csv WITH (FORMAT_TYPE = DELIMITEDTEXT, FORMAT_OPTIONS (FIELD_TERMINATOR = ','))
+        """
+            .formatted(lake),
+        "CREATE SCHEMA own");
+    ana = gateway.connectAs("ana", PASSWORD);
+    bob = gateway.connectAs("bob", PASSWORD);
+    Sql.execute(ana, use);
+    Sql.execute(bob, use);
+  }
+
+  @AfterEach
+  void disconnect() throws SQLException {
+    ana.close();
+    bob.close();
+    admin.close();
+  }
+
+  private void admin(String... scripts) throws SQLException {
+    Sql.execute(admin, scripts);
+  }
+
+  private static void refused(Connection who, String... statements) {
+    for (String sql : statements) {
+      assertThatThrownBy(() -> Sql.execute(who, sql), "%s", sql)
+          .isInstanceOfSatisfying(
+              SQLException.class,
+              e -> assertThat(e.getSQLState()).as("%s: %s", sql, e).isEqualTo("42501"));
+    }
+  }
+
+  private static String failure(Connection who, String sql) {
+    return assertThatThrownBy(() -> Sql.rows(who, sql), "%s", sql)
+        .isInstanceOf(SQLException.class)
+        .actual()
+        .getMessage();
+  }
+
+  @Test
+  void aHiddenColumnCannotBeUsedAnywhere() throws SQLException {
+    admin(
+        "GRANT SELECT, DELETE, UPDATE (name) ON staff TO team; DENY SELECT ON OBJECT::dbo.staff (PAY) TO public");
+    assertThat(Sql.rows(ana, "SELECT COUNT(*), MAX(name) FROM staff")).containsExactly("2|b");
+    Sql.execute(ana, "UPDATE staff SET name = 'c' WHERE id = 1");
+    refused(
+        ana,
+        "SELECT * FROM staff",
+        "SELECT s.* FROM staff s",
+        "SELECT id FROM staff WHERE pay > 1",
+        "SELECT id FROM staff ORDER BY pay",
+        "SELECT COUNT(*) FROM staff GROUP BY pay",
+        "SELECT RANK() OVER (ORDER BY pay) FROM staff",
+        "SELECT a.id FROM staff a JOIN staff b ON a.id = b.pay",
+        "SELECT z FROM staff AS s (x, y, z)",
+        "SELECT (SELECT s.pay) FROM staff s",
+        "SELECT x FROM staff CROSS APPLY (SELECT pay AS x) a",
+        "WITH c AS (SELECT * FROM staff) SELECT id FROM c",
+        "SELECT a FROM staff PIVOT (MAX(id) FOR name IN (a)) p",
+        "UPDATE staff SET id = 1",
+        "UPDATE staff SET name = pay",
+        "UPDATE s SET name = 'x' FROM staff s WHERE s.pay = 1",
+        "WITH c AS (SELECT id AS name FROM staff) UPDATE c SET name = 1",
+        "DELETE staff WHERE pay = 1",
+        "MERGE staff USING (SELECT 1 AS x) s ON pay = x WHEN MATCHED THEN DELETE;",
+        "MERGE staff USING (SELECT 1 AS x) s ON id = x WHEN MATCHED THEN UPDATE SET pay = 1;");
+    assertThat(failure(ana, "SELECT nope FROM staff")).contains("id, name.");
+
+    admin("EXEC sp_rename 'staff.pay', 'wage', 'COLUMN'");
+    refused(ana, "SELECT wage FROM staff");
+    admin(
+        "GRANT SELECT (name) ON staff TO bob; ALTER TABLE staff DROP COLUMN name; ALTER TABLE staff ADD name int");
+    refused(bob, "SELECT name FROM staff");
+  }
+
+  @Test
+  void aDenialWinsAtEveryLevel() throws SQLException {
+    admin("GRANT CONTROL ON SCHEMA::dbo TO ana; GRANT SELECT (id) ON staff TO ana");
+    for (String on :
+        List.of(
+            "SELECT ON staff",
+            "SELECT (id) ON staff",
+            "CONTROL ON SCHEMA::dbo",
+            "SELECT ON DATABASE::d" + databases)) {
+      admin("DENY " + on + " TO team");
+      refused(
+          ana,
+          "SELECT id FROM staff",
+          "REVOKE " + on + " FROM team",
+          "GRANT SELECT ON staff TO bob");
+      admin("REVOKE " + on + " FROM team CASCADE");
+      assertThat(Sql.rows(ana, "SELECT id FROM staff")).hasSize(2);
+    }
+    admin("GRANT SELECT ON staff TO bob");
+    assertThat(failure(admin, "REVOKE SELECT (pay) ON staff FROM bob")).contains("Use DENY");
+    assertThat(failure(admin, "GRANT SELECT ON staff TO bob WITH GRANT OPTION"))
+        .contains("WITH GRANT OPTION");
+    assertThat(failure(admin, "GRANT EXECUTE ON staff TO bob")).contains("no EXECUTE permission");
+    assertThat(failure(admin, "GRANT TAKE OWNERSHIP ON staff TO bob")).contains("TAKE OWNERSHIP");
+    admin("DROP TABLE staff; CREATE TABLE staff (id int)");
+    refused(bob, "SELECT id FROM staff");
+    admin("DROP USER ana");
+    assertThat(Sql.rows(admin, "SELECT COUNT(*) FROM sys.database_permissions"))
+        .containsExactly("0");
+  }
+
+  @Test
+  void aRevokeHoldsForCachedAndPreparedStatementsAndInATransaction() throws SQLException {
+    String query = "SELECT SUM(pay) FROM staff OPTION (LABEL = 'cached')";
+    admin("GRANT SELECT ON staff TO ana");
+    try (PreparedStatement prepared = ana.prepareStatement(query)) {
+      for (int i = 0; i < 2; i++) {
+        assertThat(Sql.rows(prepared.executeQuery())).containsExactly("15463");
+      }
+      assertThat(
+              Sql.rows(
+                  admin,
+                  "SELECT result_cache_hit, plan_cache_hit FROM sys.dm_pdw_exec_requests WHERE label = 'cached'"))
+          .endsWith("1|1");
+      refused(bob, query);
+      assertThatThrownBy(() -> bob.prepareStatement(query).getMetaData())
+          .hasMessageContaining("denied");
+
+      ana.setAutoCommit(false);
+      assertThat(Sql.rows(prepared.executeQuery())).containsExactly("15463");
+      admin("REVOKE SELECT ON staff FROM ana");
+      assertThatThrownBy(prepared::executeQuery)
+          .hasMessageContaining("SELECT permission was denied");
+    }
+    ana.rollback();
+
+    admin("GRANT SELECT TO ana; DENY SELECT (pay) ON staff TO ana");
+    Sql.execute(ana, "SELECT id FROM staff");
+    admin("DROP TABLE staff");
+    refused(ana, "SELECT pay FROM staff");
+  }
+
+  @Test
+  void aViewOrFunctionReachesWhatItsAuthorMay() throws SQLException {
+    admin(
+        "CREATE VIEW names AS SELECT id, name FROM staff WHERE pay > 0",
+        "GRANT SELECT, UPDATE (name) ON names TO bob; GRANT CREATE VIEW, CREATE FUNCTION TO ana; GRANT CONTROL ON SCHEMA::own TO ana");
+    Sql.execute(bob, "UPDATE names SET name = 'c' WHERE id = 1");
+    assertThat(Sql.rows(bob, "SELECT name FROM names")).containsExactlyInAnyOrder("b", "c");
+    refused(
+        bob,
+        "SELECT name FROM staff",
+        "DELETE names",
+        "UPDATE names SET id = 3",
+        "SELECT n.id FROM names n, staff s");
+
+    String view = "CREATE VIEW own.v AS SELECT pay FROM staff";
+    refused(ana, view);
+    admin("GRANT SELECT ON staff TO ana");
+    Sql.execute(
+        ana,
+        view,
+        "CREATE FUNCTION own.f() RETURNS TABLE AS RETURN SELECT pay FROM staff",
+        "GRANT SELECT ON SCHEMA::own TO bob");
+    assertThat(Sql.rows(bob, "SELECT * FROM own.v UNION ALL SELECT * FROM own.f()")).hasSize(4);
+    refused(ana, "UPDATE own.v SET pay = 0", "DELETE own.v");
+
+    admin("REVOKE SELECT ON staff FROM ana");
+    for (Connection reader : List.of(ana, bob, admin)) {
+      refused(reader, "SELECT * FROM own.v", "SELECT * FROM own.f()");
+    }
+    assertThat(failure(bob, "SELECT * FROM own.v")).doesNotContain("staff");
+    admin("ALTER VIEW own.v AS SELECT pay FROM staff");
+    assertThat(Sql.rows(bob, "SELECT * FROM own.v")).hasSize(2);
+    refused(ana, "ALTER VIEW own.v AS SELECT name FROM staff");
+  }
+
+  @Test
+  void aProcedureLendsItsAuthorsRightsButNotToDynamicSql() throws SQLException {
+    admin(
+        "CREATE PROCEDURE total AS SELECT SUM(pay) FROM staff",
+        "CREATE PROCEDURE run @sql nvarchar(99) AS EXEC (@sql)",
+        "CREATE PROCEDURE wipe AS DROP TABLE staff",
+        "GRANT EXEC ON SCHEMA::dbo TO ana; GRANT CREATE PROCEDURE TO ana; GRANT CONTROL ON SCHEMA::own TO ana");
+    assertThat(Sql.rows(ana, "EXEC total")).containsExactly("15463");
+    refused(ana, "EXEC run 'SELECT pay FROM staff'", "EXEC wipe");
+    refused(bob, "EXEC total");
+
+    for (String body :
+        List.of(
+            "SELECT pay FROM staff",
+            "EXEC ('SELECT pay FROM staff')",
+            "EXEC dbo.run 'SELECT pay FROM staff'",
+            "GRANT CONTROL TO ana",
+            "KILL 'SID1'",
+            "ALTER ROLE db_owner ADD MEMBER ana")) {
+      Sql.execute(ana, "CREATE OR ALTER PROCEDURE own.p AS " + body);
+      refused(ana, "EXEC own.p");
+      refused(admin, "EXEC own.p");
+    }
+    Sql.execute(
+        ana,
+        "ALTER PROCEDURE own.p AS SELECT name FROM sys.tables UNION SELECT login_name FROM sys.dm_pdw_exec_requests");
+    assertThat(Sql.rows(admin, "EXEC own.p")).containsExactly("ana");
+  }
+
+  @Test
+  void aMaterializedViewAnswersThoseWhoMayNotSeeIt() throws SQLException {
+    admin(
+        "CREATE MATERIALIZED VIEW totals AS SELECT name, SUM(pay) AS s FROM staff GROUP BY name",
+        "GRANT SELECT ON staff TO ana; GRANT SHOWPLAN TO public");
+    String query = "SELECT SUM(pay) FROM staff OPTION (LABEL = 'unnamed')";
+    String used = "SELECT materialized_view FROM sys.dm_pdw_exec_requests WHERE label = 'unnamed'";
+    assertThat(Sql.rows(ana, query)).containsExactly("15463");
+    assertThat(Sql.rows(admin, used)).containsExactly("dbo.totals");
+    assertThat(Sql.rows(ana, used)).containsExactly("(hidden)");
+    assertThat(Sql.rows(ana, "EXPLAIN " + query).toString())
+        .contains("a hidden view")
+        .doesNotContain("totals");
+    refused(ana, "SELECT * FROM totals");
+
+    admin("GRANT SELECT ON totals TO bob");
+    refused(bob, "EXPLAIN SELECT * FROM totals");
+    admin("GRANT VIEW DEFINITION ON totals TO bob");
+    assertThat(Sql.rows(bob, "EXPLAIN SELECT * FROM totals")).isNotEmpty();
+  }
+
+  @Test
+  void onlyWhoMayAlterATableMayLetItsRowsGoStale() throws SQLException {
+    try (Connection shop = DriverManager.getConnection("jdbc:sqlite:" + lake + "/shop.db")) {
+      Sql.execute(shop, "CREATE TABLE item (a int)");
+    }
+    admin(
+        "CREATE EXTERNAL DATA SOURCE shop WITH (LOCATION = 'sqlite://%s/shop.db')".formatted(lake),
+        "CREATE EXTERNAL TABLE item WITH (DATA_SOURCE = shop, LOCATION = 'main.item')",
+        "GRANT SELECT, REFERENCES, CREATE VIEW TO ana; GRANT CONTROL ON SCHEMA::own TO ana");
+    String create =
+        "CREATE MATERIALIZED VIEW own.m WITH (MAX_STALENESS = '5 minutes') AS SELECT a FROM item";
+    refused(ana, create);
+    admin("GRANT ALTER TO ana");
+    Sql.execute(ana, create);
+  }
+
+  @Test
+  void noSystemViewTellsOfWhatTheUserMayNotSee() throws IOException, SQLException {
+    Files.writeString(lake.resolve("secret.csv"), "1,5\n2,secret\n");
+    admin(
+        """
+        CREATE DATABASE secret_db; CREATE ROLE secret_role; CREATE USER secret_user WITHOUT LOGIN;
+        CREATE LOGIN secret_login WITH PASSWORD = 'x'; CREATE MASTER KEY;
+        CREATE DATABASE SCOPED CREDENTIAL secret_key WITH IDENTITY = 'secret';
+        CREATE CREDENTIAL [s3://store.invalid/secret] WITH IDENTITY = 'S3 Access Key', SECRET = 'a:b';
+        CREATE EXTERNAL DATA SOURCE secret_source WITH (LOCATION = 'file:///secret');
+        CREATE EXTERNAL FILE FORMAT secret_format WITH (FORMAT_TYPE = PARQUET);
+        CREATE TABLE secret_table (a int PRIMARY KEY); CREATE STATISTICS secret_stats ON secret_table (a);
+        CREATE TABLE #secret (a int); ALTER TABLE staff ADD secret_column int;
+        CREATE EXTERNAL TABLE secret_files (a int, b int)
+          WITH (LOCATION = 'secret.csv', DATA_SOURCE = lake, FILE_FORMAT = csv, REJECT_VALUE = 9);
+        SELECT * FROM secret_files
+        """,
+        "CREATE SCHEMA secret_schema",
+        "CREATE MATERIALIZED VIEW secret_view AS SELECT a FROM secret_table",
+        "CREATE VIEW shown AS SELECT a FROM secret_table",
+        "CREATE PROCEDURE listed AS SELECT a FROM secret_table",
+        "CREATE FUNCTION secret_function() RETURNS TABLE AS RETURN SELECT 1 AS a",
+        "CREATE SECURITY POLICY secret_policy ADD FILTER PREDICATE dbo.secret_function() ON dbo.staff",
+        "GRANT SELECT (id) ON staff TO ana; GRANT SELECT ON shown TO team; GRANT EXECUTE ON listed TO ana; GRANT SELECT ON secret_table TO bob");
+    Sql.execute(ana, "EXEC listed");
+    for (SystemView view : SystemViews.all()) {
+      String query = "SELECT * FROM %s.%s".formatted(view.schema(), view.name());
+      assertThat(Sql.rows(ana, query)).as(query).noneMatch(row -> row.contains("secret"));
+    }
+    assertThat(Sql.rows(ana, "SELECT TABLE_NAME, COLUMN_NAME FROM INFORMATION_SCHEMA.COLUMNS"))
+        .containsExactly("staff|id", "shown|a");
+    assertThat(
+            Sql.rows(ana, "SELECT permission_name, minor_id, state FROM sys.database_permissions"))
+        .containsExactly("SELECT|1|G", "SELECT|0|G", "EXECUTE|0|G");
+    String ids =
+        Sql.rows(admin, "SELECT CONCAT('OBJECT_NAME(', OBJECT_ID('secret_table'), ')')").get(0);
+    assertThat(
+            Sql.rows(
+                ana,
+                "SELECT OBJECT_ID('secret_table'), DB_ID('secret_db'), SCHEMA_ID('secret_schema'), "
+                    + ids))
+        .containsExactly("NULL|NULL|NULL|NULL");
+    assertThat(
+            Sql.rows(
+                ana,
+                "SELECT HAS_PERMS_BY_NAME('dbo.staff', 'OBJECT', 'SELECT', 'id', 'COLUMN'), HAS_PERMS_BY_NAME('staff', 'OBJECT', 'SELECT'), HAS_PERMS_BY_NAME(DB_NAME(), 'DATABASE', 'CONTROL')"))
+        .containsExactly("1|0|0");
+
+    admin("GRANT VIEW DATABASE STATE TO ana; GRANT VIEW DEFINITION ON shown TO ana");
+    assertThat(Sql.rows(ana, "SELECT DISTINCT login_name FROM sys.dm_pdw_exec_requests"))
+        .contains("admin");
+    assertThat(Sql.rows(ana, "SELECT VIEW_DEFINITION FROM INFORMATION_SCHEMA.VIEWS"))
+        .containsExactly("SELECT a FROM secret_table");
+    admin("DROP CREDENTIAL [s3://store.invalid/secret]");
+  }
+
+  @Test
+  void noMessageQuotesAHiddenValue() throws IOException, SQLException {
+    Files.writeString(lake.resolve("a.csv"), "1,5\n2,x7731\n");
+    String table =
+        "CREATE EXTERNAL TABLE %s (a int, b int) WITH (LOCATION = 'a.csv', DATA_SOURCE = lake, FILE_FORMAT = csv, REJECT_VALUE = %s)";
+    admin(
+        table.formatted("strict", 0),
+        table.formatted("lax", 9),
+        "CREATE VIEW few AS SELECT a FROM strict",
+        "CREATE TABLE pairs (a int, b int, UNIQUE (a, b)); INSERT pairs VALUES (1, 7731), (2, 7731)",
+        "GRANT SELECT (a) ON strict TO ana; GRANT SELECT (a) ON lax TO ana; GRANT SELECT ON few TO ana; GRANT UPDATE ON pairs TO ana");
+    for (String sql :
+        List.of("SELECT a FROM strict", "SELECT a FROM few", "UPDATE pairs SET a = 1")) {
+      assertThat(failure(admin, sql)).contains("7731");
+      assertThat(failure(ana, sql)).contains("withheld").doesNotContain("7731");
+    }
+    // The second is answered from the first one's cached result.
+    for (Connection reader : List.of(admin, ana)) {
+      try (Statement statement = reader.createStatement()) {
+        assertThat(Sql.rows(statement.executeQuery("SELECT a FROM lax"))).containsExactly("1");
+        assertThat(statement.getWarnings().getMessage().contains("withheld"))
+            .isEqualTo(reader.equals(ana));
+      }
+    }
+    assertThat(Sql.rows(ana, "SELECT * FROM sys.rejected_rows"))
+        .isNotEmpty()
+        .noneMatch(row -> row.contains("7731"));
+  }
+
+  @Test
+  void aCredentialGoesOnlyWhereItsHolderSendsIt() throws SQLException {
+    admin(
+        """
+        CREATE MASTER KEY;
+        CREATE DATABASE SCOPED CREDENTIAL k WITH IDENTITY = 'S3 Access Key', SECRET = 'a:b';
+        CREATE EXTERNAL DATA SOURCE s WITH (LOCATION = 's3://store.invalid/own', CREDENTIAL = k);
+        CREATE EXTERNAL DATA SOURCE anyone WITH (LOCATION = 's3://other.invalid/own');
+        CREATE CREDENTIAL [s3://store.invalid/shared/in] WITH IDENTITY = 'S3 Access Key', SECRET = 'c:d';
+        GRANT ALTER, INSERT, ADMINISTER DATABASE BULK OPERATIONS TO ana; ALTER ROLE db_owner ADD MEMBER bob
+        """);
+    String underSource = "SELECT * FROM OPENROWSET(BULK 'a.csv', DATA_SOURCE = 's') r";
+    String byUrl = "SELECT * FROM OPENROWSET(BULK 's3://store.invalid/shared/in/a.csv') r";
+    refused(
+        ana,
+        underSource,
+        byUrl,
+        "CREATE EXTERNAL TABLE e (a int) WITH (LOCATION = 'a', DATA_SOURCE = s, FILE_FORMAT = csv)");
+    refused(
+        bob,
+        byUrl,
+        "CREATE EXTERNAL DATA SOURCE n WITH (LOCATION = 's3://store.invalid/shared')",
+        "COPY INTO staff FROM 's3://other.invalid/own/a.csv' WITH (CREDENTIAL = (IDENTITY = 'Managed Identity'))");
+
+    admin(
+        "GRANT REFERENCES ON DATABASE SCOPED CREDENTIAL::k TO ana; GRANT REFERENCES ON CREDENTIAL::[s3://store.invalid/shared/in] TO team");
+    refused(
+        ana,
+        "ALTER EXTERNAL DATA SOURCE s SET LOCATION = 's3://other.invalid/own'",
+        "ALTER EXTERNAL DATA SOURCE anyone SET CREDENTIAL = k",
+        "SELECT * FROM OPENROWSET(BULK 's3://other.invalid/new/a.csv') r",
+        "SELECT * FROM OPENROWSET(BULK '%s/a.csv') r".formatted(lake),
+        "COPY INTO staff FROM 's3://store.invalid/shared/in/a.csv' WITH (ERRORFILE = 'out')",
+        "COPY INTO staff FROM 's3://other.invalid/own/a.csv' WITH (ERRORFILE = 's3://other.invalid/new')");
+    assertThat(ASKED).isEmpty();
+
+    for (String allowed : List.of(underSource, byUrl)) {
+      assertThat(failure(ana, allowed)).contains("Redirects are not followed");
+    }
+    assertThat(ASKED).isNotEmpty().doesNotContain("/elsewhere");
+  }
+
+  @Test
+  void noPathLeavesItsSourceOrEntersTheDataFolder() throws IOException, SQLException {
+    Path outside = Files.createDirectory(gateway.lake().resolve("next-door"));
+    Files.writeString(outside.resolve("a.csv"), "1\n");
+    Files.writeString(lake.resolve("bad.csv"), "1\nx\n");
+    Files.createSymbolicLink(lake.resolve("out"), outside);
+    Files.createSymbolicLink(lake.resolve("a.csv"), outside.resolve("a.csv"));
+    Files.createSymbolicLink(lake.resolve("in.csv"), lake.resolve("bad.csv"));
+    Files.createSymbolicLink(lake.resolve("data"), gateway.dataFolder());
+    String read =
+        "SELECT * FROM OPENROWSET(BULK '%s', DATA_SOURCE = 'lake', FORMAT = 'CSV') WITH (a varchar(9)) r";
+    assertThat(Sql.rows(admin, read.formatted("in.csv"))).hasSize(2);
+    String table = "CREATE EXTERNAL TABLE %s WITH (DATA_SOURCE = lake, FILE_FORMAT = csv, %s)";
+    admin(
+        table.formatted(
+            "rejecting (a int)",
+            "LOCATION = 'bad.csv', REJECT_VALUE = 9, REJECTED_ROW_LOCATION = 'out'"));
+    for (String sql :
+        List.of(
+            read.formatted("a.csv"),
+            read.formatted("out/*.csv"),
+            "SELECT * FROM rejecting",
+            table.formatted("export", "LOCATION = 'out/x'") + " AS SELECT 1 AS a")) {
+      assertThat(failure(admin, sql)).contains("outside its data source's folder");
+    }
+    assertThat(outside.toFile().list()).containsExactly("a.csv");
+    assertThat(failure(admin, read.formatted("../next-door/a.csv"))).contains("'..'");
+
+    Path data = gateway.dataFolder();
+    admin(
+        "CREATE EXTERNAL DATA SOURCE db WITH (LOCATION = 'sqlite://%s/data/sluice.db')"
+            .formatted(lake));
+    for (String sql :
+        List.of(
+            read.formatted("data/service-key"),
+            "SELECT * FROM OPENROWSET(BULK '%s/service-key', FORMAT = 'CSV') r".formatted(data),
+            "COPY INTO staff FROM '%s/../data/service-key'".formatted(gateway.lake()),
+            "CREATE EXTERNAL SCHEMA db WITH (DATA_SOURCE = db, LOCATION = 'main')")) {
+      assertThat(failure(admin, sql)).contains("the server's own data");
+    }
+    for (String source :
+        List.of(
+            "LOCATION = 'postgresql://store.invalid', CONNECTION_OPTIONS = 'sslrootcert=/a'",
+            "LOCATION = 'mysql://store.invalid', CONNECTION_OPTIONS = 'allowLocalInfile=true'",
+            "LOCATION = 'sqlserver://store.invalid', CONNECTION_OPTIONS = 'Server=other.invalid'",
+            "LOCATION = 'sqlite:///a.db?enable_load_extension=true'")) {
+      assertThat(failure(admin, "CREATE EXTERNAL DATA SOURCE n WITH (" + source + ")"))
+          .doesNotContain("master key")
+          .containsAnyOf("CONNECTION_OPTIONS", "LOCATION");
+    }
+  }
+}
