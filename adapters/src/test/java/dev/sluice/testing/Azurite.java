@@ -1,7 +1,5 @@
 package dev.sluice.testing;
 
-import java.util.concurrent.TimeUnit;
-import java.util.List;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.azure.core.util.BinaryData;
@@ -12,7 +10,6 @@ import com.azure.storage.blob.sas.BlobContainerSasPermission;
 import com.azure.storage.blob.sas.BlobServiceSasSignatureValues;
 import com.azure.storage.common.StorageSharedKeyCredential;
 import dev.sluice.store.Keys;
-import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
@@ -22,8 +19,10 @@ import java.security.SecureRandom;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.util.Base64;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -56,7 +55,10 @@ public final class Azurite implements AutoCloseable {
             .buildClient();
   }
 
-  /** Starts one that holds its blobs in memory, or skips the calling test if Azurite is not installed. */
+  /**
+   * Starts one that holds its blobs in memory, or skips the calling test if Azurite is not
+   * installed.
+   */
   public static Azurite start() {
     return new Azurite(List.of("--inMemoryPersistence"));
   }

@@ -59,8 +59,7 @@ public final class Gateway implements AutoCloseable {
     transport.requireFitFor(host);
     openSessions = new OpenSessions(settings.loadLimits());
     try {
-      endpoint =
-          HttpEndpoint.start(sessions(settings), host, settings.port(), transport);
+      endpoint = HttpEndpoint.start(sessions(settings), host, settings.port(), transport);
       stops.push(endpoint::close);
       port = endpoint.port();
     } catch (RuntimeException e) {

@@ -1,8 +1,8 @@
 package dev.sluice.gateway;
 
+import dev.sluice.admission.LoadLimits;
 import dev.sluice.protocol.Transport;
 import dev.sluice.security.TokenIssuer;
-import dev.sluice.admission.LoadLimits;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;

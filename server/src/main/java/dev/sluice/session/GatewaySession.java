@@ -209,6 +209,6 @@ final class GatewaySession implements Session {
 
   private static SluiceException endedByKill() {
     return new SluiceException(
-          ErrorCode.CANCELLED, "KILL ended the session, and rolled it back. Connect again.");
+        ErrorCode.CANCELLED, "KILL ended the session, and rolled it back. Connect again.");
   }
 }

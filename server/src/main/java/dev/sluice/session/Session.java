@@ -26,8 +26,8 @@ public interface Session extends AutoCloseable {
   State state();
 
   /**
-   * Why the session is over, if it is: its login no longer holds, or KILL ended it. Quick. Whoever serves the session asks
-   * before each request, and closes it if there is a reason.
+   * Why the session is over, if it is: its login no longer holds, or KILL ended it. Quick. Whoever
+   * serves the session asks before each request, and closes it if there is a reason.
    */
   Optional<SluiceException> lapse();
 

@@ -1,11 +1,11 @@
 package dev.sluice.system;
 
-import dev.sluice.sql.ast.Permission;
-import dev.sluice.access.Sight;
 import static dev.sluice.system.DeclaredView.NAME;
 import static dev.sluice.system.DeclaredView.sys;
 import static dev.sluice.system.DeclaredView.text;
 
+import dev.sluice.access.Sight;
+import dev.sluice.sql.ast.Permission;
 import dev.sluice.type.DataType;
 import java.time.Instant;
 import java.util.function.BooleanSupplier;
@@ -16,11 +16,14 @@ public record SessionRecord(
     String id,
     String user,
     Instant loggedIn,
-    IntSupplier databaseId, IntSupplier openRequests,
+    IntSupplier databaseId,
+    IntSupplier openRequests,
     BooleanSupplier inTransaction) {
 
   static SystemView declare() {
-    return sys("dm_pdw_exec_sessions", state -> state.requests().sessions().stream().filter(row -> row.isIn(state.sight())))
+    return sys(
+            "dm_pdw_exec_sessions",
+            state -> state.requests().sessions().stream().filter(row -> row.isIn(state.sight())))
         .column("session_id", NAME, SessionRecord::id)
         .column("status", text(32), row -> row.openRequests.getAsInt() > 0 ? "Active" : "Idle")
         .column("login_name", NAME, SessionRecord::user)

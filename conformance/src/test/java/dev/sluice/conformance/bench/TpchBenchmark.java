@@ -1,7 +1,5 @@
 package dev.sluice.conformance.bench;
 
-import org.jspecify.annotations.Nullable;
-import java.util.stream.Stream;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import com.google.common.math.Quantiles;
@@ -24,6 +22,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -84,13 +84,15 @@ final class TpchBenchmark implements Callable<Integer> {
                 Stream.of("--allow-dir=" + files.folder()),
                 Stream.ofNullable(memory).map(size -> "--memory=" + size))
             .toArray(String[]::new);
-    try (GatewayProcess server = GatewayProcess.start(data.resolve("sluice"), jvmOptions, serveOptions);
+    try (GatewayProcess server =
+            GatewayProcess.start(data.resolve("sluice"), jvmOptions, serveOptions);
         Connection gateway = server.connect();
         Connection duckDb = files.openInDuckDb()) {
       Sql.execute(duckDb, "SET temp_directory = " + Sql.literal(data.resolve("duckdb")));
       if (memory != null) {
         // To DuckDB a GB is 1000 MB, and to Sluice 1024.
-        Sql.execute(duckDb, "SET memory_limit = " + Sql.literal(memory.replaceFirst("(?i)i?B?$", "iB")));
+        Sql.execute(
+            duckDb, "SET memory_limit = " + Sql.literal(memory.replaceFirst("(?i)i?B?$", "iB")));
       }
       if (isCaseBlind) {
         Sql.execute(
@@ -149,7 +151,7 @@ final class TpchBenchmark implements Callable<Integer> {
         "TPC-H scale %s%s%s, median of %d rounds, %d processors%n%n",
         scale,
         isCaseBlind ? ", case-blind" : "",
- memory == null ? "" : ", in " + memory,
+        memory == null ? "" : ", in " + memory,
         rounds,
         Runtime.getRuntime().availableProcessors());
     System.out.println("| Query | Sluice ms | DuckDB ms | Ratio |");

@@ -25,7 +25,8 @@ import java.util.stream.IntStream;
 /** One connection, which does jobs and checks their answers. */
 final class Client implements AutoCloseable {
   private static final List<String> BY_AMOUNT = totals((id, key) -> id % AMOUNTS >= key);
-  private static final List<String> BY_REGION = totals((id, key) -> id % CUSTOMERS % REGIONS == key);
+  private static final List<String> BY_REGION =
+      totals((id, key) -> id % CUSTOMERS % REGIONS == key);
   private static final Duration IDLE_READER = Duration.ofMillis(300);
 
   /** The kinds of work, with the sources that each needs. */
@@ -68,7 +69,8 @@ final class Client implements AutoCloseable {
 
   private int counter;
 
-  Client(Connection connection, int number, ScheduledExecutorService canceller) throws SQLException {
+  Client(Connection connection, int number, ScheduledExecutorService canceller)
+      throws SQLException {
     this.connection = connection;
     this.number = number;
     this.random = new Random(number);
@@ -77,7 +79,8 @@ final class Client implements AutoCloseable {
     Sql.execute(
         connection,
         "SET RESULT_SET_CACHING OFF",
-        "DELETE FROM counters WHERE client = %1$s; INSERT INTO counters VALUES (%1$s, 0)".formatted(number));
+        "DELETE FROM counters WHERE client = %1$s; INSERT INTO counters VALUES (%1$s, 0)"
+            .formatted(number));
   }
 
   Job pick(List<Job> jobs) {
@@ -151,11 +154,14 @@ final class Client implements AutoCloseable {
     }
   }
 
-  /** A result that holds a pooled connection is closed after a while, and one of the lake's never. */
+  /**
+   * A result that holds a pooled connection is closed after a while, and one of the lake's never.
+   */
   private void abandon() throws SQLException, WrongAnswer {
     try (Statement statement = connection.createStatement()) {
       checkFirst(
-          statement.executeQuery("SELECT c.id, c.region FROM customers c, sales s WHERE s.id < 100"),
+          statement.executeQuery(
+              "SELECT c.id, c.region FROM customers c, sales s WHERE s.id < 100"),
           REGIONS);
       Uninterruptibles.sleepUninterruptibly(IDLE_READER);
     }

@@ -45,7 +45,8 @@ final class Crowd implements AutoCloseable {
   }
 
   /** Keeps so many clients busy for so long, and returns the right answers in a second. */
-  double work(int count, List<Job> jobs, Duration time) throws InterruptedException, ExecutionException {
+  double work(int count, List<Job> jobs, Duration time)
+      throws InterruptedException, ExecutionException {
     int before = right.size();
     Instant start = Instant.now();
     List<Callable<Client>> loops =
@@ -53,9 +54,11 @@ final class Crowd implements AutoCloseable {
             .limit(count)
             .<Callable<Client>>map(client -> () -> loop(client, jobs, start.plus(time)))
             .toList();
-    for (Future<Client> loop : threads.invokeAll(loops, time.plus(HUNG).toMillis(), TimeUnit.MILLISECONDS)) {
+    for (Future<Client> loop :
+        threads.invokeAll(loops, time.plus(HUNG).toMillis(), TimeUnit.MILLISECONDS)) {
       if (loop.isCancelled()) {
-        throw new IllegalStateException("A client had no answer " + HUNG.toSeconds() + " s after the end.");
+        throw new IllegalStateException(
+            "A client had no answer " + HUNG.toSeconds() + " s after the end.");
       }
       loop.get();
     }

@@ -66,7 +66,9 @@ enum Gauge {
   private static long liveBytes(String pid) throws IOException {
     Path jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd");
     Process process =
-        new ProcessBuilder(jcmd.toString(), pid, "GC.class_histogram").redirectErrorStream(true).start();
+        new ProcessBuilder(jcmd.toString(), pid, "GC.class_histogram")
+            .redirectErrorStream(true)
+            .start();
     String output = new String(process.getInputStream().readAllBytes(), UTF_8);
     Matcher total = LIVE_BYTES.matcher(output);
     if (!total.find()) {

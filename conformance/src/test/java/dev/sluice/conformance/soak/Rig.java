@@ -13,7 +13,9 @@ import java.sql.SQLException;
 
 /** The servers of a soak. Their rows follow from their ids, so that every answer is known. */
 record Rig(GatewayProcess gateway, Path dataFolder, Postgres postgres, Azurite azurite) {
-  /** In the lake: sale {@code id} is of {@code id % AMOUNTS}, to customer {@code id % CUSTOMERS}. */
+  /**
+   * In the lake: sale {@code id} is of {@code id % AMOUNTS}, to customer {@code id % CUSTOMERS}.
+   */
   static final int SALES = 100_000;
 
   /** In PostgreSQL: customer {@code id} is in region {@code id % REGIONS}. */

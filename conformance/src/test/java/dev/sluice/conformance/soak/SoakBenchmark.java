@@ -61,7 +61,9 @@ public final class SoakBenchmark implements Callable<Integer> {
   @Option(names = "--warmup", description = "Seconds of work before anything is measured.")
   private int warmupSeconds = 40;
 
-  @Option(names = "--settle", description = "Seconds of rest before each reading, for pools to empty.")
+  @Option(
+      names = "--settle",
+      description = "Seconds of rest before each reading, for pools to empty.")
   private int settleSeconds = 125;
 
   @Option(names = "--throughput-seconds", description = "How long throughput is measured, in all.")
@@ -79,7 +81,8 @@ public final class SoakBenchmark implements Callable<Integer> {
     try (Postgres postgres = Postgres.start();
         Azurite azurite = Azurite.startOnDisk(Files.createDirectory(folder.resolve("blobs")));
         GatewayProcess gateway =
-            GatewayProcess.start(data, jvmOptions, "--endpoint", Azurite.HOST + "=" + azurite.endpoint())) {
+            GatewayProcess.start(
+                data, jvmOptions, "--endpoint", Azurite.HOST + "=" + azurite.endpoint())) {
       Rig rig = new Rig(gateway, data, postgres, azurite);
       rig.load(folder);
       boolean soaks = parts.isEmpty() || parts.contains(Part.soak);
@@ -112,7 +115,12 @@ public final class SoakBenchmark implements Callable<Integer> {
     verdict(
         many >= LEAST_RATIO * few,
         "Jobs a second: %.1f with %d clients, %.1f with %d; ratio %.2f, at least %.1f",
-        many, MANY, few, FEW, many / few, LEAST_RATIO);
+        many,
+        MANY,
+        few,
+        FEW,
+        many / few,
+        LEAST_RATIO);
   }
 
   private void soak(Rig rig) throws Exception {
@@ -126,13 +134,15 @@ public final class SoakBenchmark implements Callable<Integer> {
       crowd.work(MANY, MIXED, time);
       restarting.join();
       judge("Through " + restarts + " restarts", crowd);
-      verdict(!crowd.excused.isEmpty(), "The restarts were felt, as clean errors: %s", crowd.excused);
+      verdict(
+          !crowd.excused.isEmpty(), "The restarts were felt, as clean errors: %s", crowd.excused);
       verdict(crowd.right.containsAll(MIXED), "Every kind of job was done");
       int excused = crowd.excused.size();
       int others = crowd.otherErrors.size() + crowd.wrongAnswers.size();
       crowd.work(FEW, UNCACHED, DOWN);
       verdict(
-          crowd.excused.size() + crowd.otherErrors.size() + crowd.wrongAnswers.size() == excused + others,
+          crowd.excused.size() + crowd.otherErrors.size() + crowd.wrongAnswers.size()
+              == excused + others,
           "Both sources answer afterwards");
     }
     Map<Gauge, Long> after = readAtRest(rig);
@@ -142,7 +152,10 @@ public final class SoakBenchmark implements Callable<Integer> {
           verdict(
               last <= first + gauge.allowance,
               "%s: %d before, %d after; may grow by %d",
-              gauge.label, first, last, gauge.allowance);
+              gauge.label,
+              first,
+              last,
+              gauge.allowance);
         });
   }
 
@@ -152,7 +165,8 @@ public final class SoakBenchmark implements Callable<Integer> {
       Uninterruptibles.sleepUninterruptibly(
           time.multipliedBy(i).dividedBy(restarts + 1L).minusNanos(System.nanoTime() - start));
       if (i % 2 == 1) {
-        crowd.restart(Source.POSTGRESQL, () -> bounce(rig.postgres()::stop, rig.postgres()::restart));
+        crowd.restart(
+            Source.POSTGRESQL, () -> bounce(rig.postgres()::stop, rig.postgres()::restart));
       } else {
         crowd.restart(Source.AZURITE, () -> bounce(rig.azurite()::stop, rig.azurite()::restart));
       }
@@ -175,7 +189,11 @@ public final class SoakBenchmark implements Callable<Integer> {
     verdict(
         crowd.wrongAnswers.isEmpty() && crowd.otherErrors.isEmpty(),
         "%s: %d right answers %s, %d wrong, %d errors that no restart explains",
-        when, crowd.right.size(), crowd.right, crowd.wrongAnswers.size(), crowd.otherErrors.size());
+        when,
+        crowd.right.size(),
+        crowd.right,
+        crowd.wrongAnswers.size(),
+        crowd.otherErrors.size());
     Stream.of(crowd.wrongAnswers, crowd.otherErrors)
         .map(Multiset::entrySet)
         .forEach(faults -> faults.stream().limit(10).forEach(System.out::println));
@@ -184,6 +202,7 @@ public final class SoakBenchmark implements Callable<Integer> {
   @FormatMethod
   private void verdict(boolean holds, String format, Object... figures) {
     failed |= !holds;
-    System.out.println((holds ? "ok      " : "FAILED  ") + String.format(Locale.ROOT, format, figures));
+    System.out.println(
+        (holds ? "ok      " : "FAILED  ") + String.format(Locale.ROOT, format, figures));
   }
 }
