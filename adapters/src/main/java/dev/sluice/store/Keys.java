@@ -32,8 +32,8 @@ public final class Keys {
     return Splitter.on('/').omitEmptyStrings().splitToList(key);
   }
 
-  public static String join(String folder, String name) {
-    return folder.isEmpty() || name.isEmpty() ? folder + name : folder + "/" + name;
+  public static String join(String parent, String child) {
+    return parent.isEmpty() || child.isEmpty() ? parent + child : parent + "/" + child;
   }
 
   /** The last segment. */
