@@ -5,15 +5,21 @@ import com.google.common.cache.CacheBuilder;
 import dev.sluice.access.Requirement;
 import dev.sluice.catalog.Catalog;
 import dev.sluice.catalog.Standing;
+import dev.sluice.engine.PlanDigest;
+import dev.sluice.sql.algebra.Plans;
 import dev.sluice.sql.ast.Script;
 import dev.sluice.sql.ast.Statement;
 import dev.sluice.sql.parse.TSqlParser;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.IntFunction;
+import java.util.function.Supplier;
+import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Parsed scripts by their text, and planned queries by their place in a script. A plan is taken out
@@ -64,6 +70,14 @@ public final class PlanCache {
           .<Key, Entry>weigher((key, entry) -> SMALLEST_PLAN + entry.query().size())
           .build();
 
+  private final Cache<String, List<List<@Nullable Object>>> constants =
+      CacheBuilder.newBuilder()
+          .concurrencyLevel(1)
+          .maximumWeight(PLANS_SIZE)
+          .<String, List<List<@Nullable Object>>>weigher(
+              (digest, rows) -> SMALLEST_PLAN + Arrays.deepToString(rows.get(0).toArray()).length())
+          .build();
+
   /** Only scripts that hold a query are kept. */
   public Script parse(String sql) {
     Script script = scripts.getIfPresent(sql);
@@ -97,7 +111,27 @@ public final class PlanCache {
     }
   }
 
+  /**
+   * The rows of a plan that reads no table. A single row is kept, since pruning files asks for the
+   * same constants on each run of a query, even one that the result cache then answers.
+   */
+  public Optional<List<List<@Nullable Object>>> constants(
+      RelNode plan, Supplier<Optional<List<List<@Nullable Object>>>> evaluate) {
+    if (!Plans.isDeterministic(plan)) {
+      return evaluate.get();
+    }
+    String digest = PlanDigest.of(plan);
+    List<List<@Nullable Object>> known = constants.getIfPresent(digest);
+    if (known != null) {
+      return Optional.of(known);
+    }
+    Optional<List<List<@Nullable Object>>> rows = evaluate.get();
+    rows.filter(all -> all.size() == 1).ifPresent(one -> constants.put(digest, one));
+    return rows;
+  }
+
   public void clear() {
+    constants.invalidateAll();
     scripts.invalidateAll();
     plans.invalidateAll();
   }

@@ -74,7 +74,7 @@ public final class PlannedQuery {
         .filter(view -> whyExcluded(view).isEmpty())
         .forEach(view -> shapes.put(view, view.shape()));
     rewriter = new Rewriter<>(plan, shapes);
-    fitting = rewriter.fitting();
+    fitting = rewriter.fitting(nodes);
   }
 
   public BoundQuery bound() {

@@ -1,9 +1,11 @@
 package dev.sluice.engine;
 
 import com.google.common.hash.Hashing;
+import dev.sluice.sql.algebra.NamedTable;
 import dev.sluice.sql.expr.Subquery;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.TableScan;
 
 /**
  * Digests of logical plans. They are taken from the SQL that the engine would be given, so plans
@@ -13,6 +15,9 @@ public final class PlanDigest {
   private PlanDigest() {}
 
   public static String of(RelNode plan) {
+    if (plan instanceof TableScan scan) {
+      return NamedTable.keyOf(scan) + " of " + scan.getRowType().getFieldCount() + " columns";
+    }
     return digest(printer().select(plan, (sql, type) -> sql + " " + type));
   }
 

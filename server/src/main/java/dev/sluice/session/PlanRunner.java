@@ -175,6 +175,10 @@ final class PlanRunner implements Evaluator {
 
   @Override
   public Optional<List<List<@Nullable Object>>> withoutTables(RelNode plan) {
+    return services.accelerator().plans().constants(plan, () -> evaluate(plan));
+  }
+
+  private Optional<List<List<@Nullable Object>>> evaluate(RelNode plan) {
     // Apart from the statement's connection, whose transaction a failure would end.
     try (EngineConnection connection = services.engine().connect();
         RowReader reader = run.inEngine(connection, () -> connection.query(plan))) {

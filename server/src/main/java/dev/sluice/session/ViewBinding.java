@@ -1,6 +1,8 @@
 package dev.sluice.session;
 
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Iterables;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.sluice.accelerate.Advisor;
 import dev.sluice.accelerate.rewrite.Demand;
 import dev.sluice.accelerate.version.Inputs;
@@ -38,7 +40,13 @@ final class ViewBinding {
     return bind(view, files);
   }
 
+  /** Binds the catalog's new views now, so that the next query need not. */
+  void index() {
+    over(new Inputs(ImmutableMap.of()), new AskedFiles(files));
+  }
+
   /** The views that read any table of a query, whose binding asked about these files. */
+  @CanIgnoreReturnValue
   List<Candidate> over(Inputs inputs, AskedFiles asked) {
     return services.accelerator().views().over(inputs, asked, catalog, this::bind);
   }

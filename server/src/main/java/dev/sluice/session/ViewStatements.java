@@ -58,6 +58,7 @@ final class ViewStatements {
     transaction.dooming(
         () -> {
           new ViewBuilder(services, state, run, transaction, view).buildWhole();
+          new ViewBinding(services, state, run, transaction.catalog()).index();
           return view;
         });
   }

@@ -6,6 +6,7 @@ import dev.sluice.testing.Sql;
 import io.trino.tpcds.Results;
 import io.trino.tpcds.Session;
 import io.trino.tpcds.Table;
+import io.trino.tpcds.column.Column;
 import io.trino.tpcds.column.ColumnType;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -55,9 +56,7 @@ record TpcdsFiles(Path folder) {
           WITH (LOCATION = '%s', DATA_SOURCE = lake, FILE_FORMAT = parquet)
           """
               .formatted(
-                  table.getName(),
-                  columns(table, TpcdsFiles::typeName),
-                  file(table).getFileName()));
+                  nameOf(table), columns(table, TpcdsFiles::typeName), file(table).getFileName()));
     }
   }
 
@@ -72,13 +71,13 @@ record TpcdsFiles(Path folder) {
       Sql.execute(
           connection,
           "CREATE VIEW %s AS SELECT * FROM read_parquet(%s)"
-              .formatted(table.getName(), Sql.literal(file(table))));
+              .formatted(nameOf(table), Sql.literal(file(table))));
     }
     return connection;
   }
 
   private Path file(Table table) {
-    return folder.resolve(table.getName() + ".parquet");
+    return folder.resolve(nameOf(table) + ".parquet");
   }
 
   private static void write(Table table, Path file) throws SQLException {
@@ -107,9 +106,22 @@ record TpcdsFiles(Path folder) {
     }
   }
 
+  static String nameOf(Column column) {
+    return dotted(column.getName());
+  }
+
+  static String nameOf(Table table) {
+    return dotted(table.getName());
+  }
+
+  /** The generator puts names in lower case by the default locale, which in tests is Turkish. */
+  private static String dotted(String name) {
+    return name.replace('ı', 'i');
+  }
+
   private static String columns(Table table, Function<ColumnType, String> typeName) {
     return Stream.of(table.getColumns())
-        .map(column -> column.getName() + " " + typeName.apply(column.getType()))
+        .map(column -> nameOf(column) + " " + typeName.apply(column.getType()))
         .collect(joining(", ", "(", ")"));
   }
 

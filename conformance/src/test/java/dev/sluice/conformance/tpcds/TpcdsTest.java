@@ -9,7 +9,6 @@ import com.google.common.io.Resources;
 import dev.sluice.conformance.tpch.Answer;
 import dev.sluice.conformance.tpch.TpchQuery;
 import dev.sluice.testing.TestGateway;
-import io.trino.tpcds.column.Column;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Path;
@@ -54,8 +53,10 @@ class TpcdsTest {
             table ->
                 "SELECT * FROM %s ORDER BY %s LIMIT 200"
                     .formatted(
-                        table.getName(),
-                        Stream.of(table.getColumns()).map(Column::getName).collect(joining(", "))))
+                        TpcdsFiles.nameOf(table),
+                        Stream.of(table.getColumns())
+                            .map(TpcdsFiles::nameOf)
+                            .collect(joining(", "))))
         .map(sql -> dynamicTest(sql, () -> compare(sql, sql)));
   }
 

@@ -2,6 +2,7 @@ package dev.sluice.accelerate.rewrite;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Lists;
 import dev.sluice.engine.PlanDigest;
 import dev.sluice.sql.algebra.Barrier;
 import dev.sluice.sql.algebra.Plans;
@@ -48,8 +49,14 @@ public final class Rewriter<V> {
     allGrouped = views.values().stream().allMatch(ViewShape::isGrouped);
   }
 
-  /** The views that can answer some part of the plan. */
-  public Set<V> fitting() {
+  /** The views that can answer some part of the plan, which has these nodes. */
+  public Set<V> fitting(List<RelNode> nodes) {
+    // Most queries fit no view, and are spared a walk through their expressions.
+    if (views.isEmpty()
+        || Lists.reverse(nodes).stream()
+            .allMatch(node -> matches.computeIfAbsent(node, this::matchesAt).isEmpty())) {
+      return Set.of();
+    }
     Set<V> fitting = new LinkedHashSet<>();
     rewrite(
         candidates -> {

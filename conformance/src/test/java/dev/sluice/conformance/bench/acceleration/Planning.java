@@ -23,8 +23,8 @@ import java.util.stream.IntStream;
 /** How long queries take to plan with no views, and with 100 that cannot answer them. */
 final class Planning {
   private static final int VIEWS = 100;
-  private static final int RUNS = 600;
-  private static final int WARMING_RUNS = 1500;
+  private static final int RUNS = 200;
+  private static final int WARMING_RUNS = 600;
   private static final List<TpchQuery> QUERIES = List.of(new TpchQuery(1), new TpchQuery(3));
 
   private record Setting(String name, List<String> views) {}
