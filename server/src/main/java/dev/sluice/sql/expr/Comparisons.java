@@ -48,7 +48,17 @@ public final class Comparisons {
   }
 
   public RexNode compare(SqlKind kind, RexNode left, RexNode right) {
-    List<RexNode> operands = comparable(kind, List.of(left, right));
+    List<RexNode> sides = List.of(left, right);
+    if (ORDERING.contains(kind)
+        && sides.stream()
+            .allMatch(side -> !Rex.isUntyped(side) && Rex.kind(side) == TypeKind.DECIMAL)
+        && !fitOneDecimal(sides)
+        && inColumnType(sides).isEmpty()) {
+      return Rex.type(left).scale() < Rex.type(right).scale()
+          ? wideOrder(kind, left, right)
+          : wideOrder(kind.reverse(), right, left);
+    }
+    List<RexNode> operands = comparable(kind, sides);
     if (kind == SqlKind.IS_DISTINCT_FROM || kind == SqlKind.IS_NOT_DISTINCT_FROM) {
       return Rex.call(operator(kind), DataType.BIT, false, operands);
     }
@@ -101,6 +111,19 @@ public final class Comparisons {
                 common.kind() == TypeKind.DECIMAL && !fitOneDecimal(operands)
                     ? operands.stream().map(operand -> digits(operand, common)).toList()
                     : Conversions.implicit(operands, withoutLoss(common, operands)));
+  }
+
+  /**
+   * Quicker than keys of digits. If the coarser number does not fit at the finer one's scale, it is
+   * the larger in size, so its sign decides.
+   */
+  private static RexNode wideOrder(SqlKind kind, RexNode coarser, RexNode finer) {
+    String template =
+        "coalesce(TRY_CAST($0 AS %1$s) %2$s CAST($1 AS %1$s), CASE WHEN $1 IS NOT NULL THEN $0 %2$s 0 END)"
+            .formatted(
+                EngineSql.type(DataType.decimal(DataType.MAX_DIGITS, Rex.type(finer).scale())),
+                kind.sql);
+    return Rex.call(ScalarOperator.of(kind.name(), template), DataType.BIT, coarser, finer);
   }
 
   private static boolean fitOneDecimal(List<RexNode> operands) {
