@@ -76,9 +76,9 @@ final class Twins implements AutoCloseable {
         "SELECT %s FROM sys.materialized_views WHERE name = '%s' AND is_refreshing = 0"
             .formatted(columns, view);
     for (int attempt = 0; attempt < 3000; attempt++) {
-      List<String> rows = Sql.rows(plain, query);
-      if (!rows.isEmpty()) {
-        return rows.get(0);
+      if (!Sql.rows(plain, query).isEmpty()) {
+        // That statement's snapshot may be older than the end of the refresh.
+        return Sql.rows(plain, query).get(0);
       }
       Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(10));
     }
