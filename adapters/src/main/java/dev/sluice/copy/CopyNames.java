@@ -9,6 +9,7 @@ import dev.sluice.format.text.TextTable;
 import dev.sluice.store.ObjectStore;
 import java.util.HexFormat;
 import java.util.TreeMap;
+import java.util.TreeSet;
 
 /** Names a copy by all that decides its rows and its journal. The reject limit does not. */
 public final class CopyNames {
@@ -29,7 +30,7 @@ public final class CopyNames {
 
   public String of(TextFile file, ObjectStore.Entry entry) {
     Hasher digest = Hashing.sha256().newHasher();
-    add(digest, definition, file.name(), entry.key(), entry.version());
+    add(digest, definition, file.name(), entry.key(), entry.version(), new TreeSet<>(file.given()));
     new TreeMap<>(file.fromPath())
         .forEach(
             (column, value) ->

@@ -19,6 +19,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.zip.GZIPOutputStream;
@@ -76,7 +77,8 @@ final class TextOutput implements RowOutput {
   /** Readers refuse a file that begins as another kind does, such as UTF-16 or a zip archive. */
   static void checkStart(Path file, TextFormat format) throws IOException {
     try (InputStream bytes = Files.newInputStream(file)) {
-      TextInput.open(new TextFile("", Files.size(file), Map.of(), () -> bytes), format).close();
+      TextInput.open(new TextFile("", Files.size(file), Map.of(), Set.of(), () -> bytes), format)
+          .close();
     } catch (SluiceException unreadable) {
       throw new SluiceException(
           ErrorCode.INVALID_OPTION,

@@ -6,6 +6,7 @@ import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import dev.sluice.format.parquet.ColumnBinder;
+import dev.sluice.format.parquet.Footer;
 import dev.sluice.format.parquet.ParquetCache;
 import dev.sluice.format.parquet.ParquetFile;
 import dev.sluice.format.parquet.ParquetSchema;
@@ -31,7 +32,8 @@ import java.util.stream.IntStream;
 final class FileBinder {
   private static final int SEARCHED_AT_ONCE = 32;
 
-  private record Kind(ParquetSchema schema, Set<Integer> fromPath) {}
+  /** The given columns take the path's value even where the file holds them. */
+  private record Kind(ParquetSchema schema, Set<Integer> fromPath, Set<Integer> given) {}
 
   private final ParquetFiles files;
   private final ParquetCache cache;
@@ -70,15 +72,17 @@ final class FileBinder {
   }
 
   private BoundFile bind(DataFile data, ParquetFile file) {
+    Snapshot listing = files.listing();
+    Set<Integer> given =
+        listing == null ? data.constants().keySet() : listing.keysGivenTo(file.entry());
     Map<Integer, StoredColumn> stored =
         bindings.computeIfAbsent(
-            new Kind(file.footer().schema(), Sets.union(folderKeys, data.constants().keySet())),
+            new Kind(
+                file.footer().schema(), Sets.union(folderKeys, data.constants().keySet()), given),
             kind -> {
               Map<Integer, StoredColumn> held = columns.bind(file.footer(), kind.fromPath());
               found.addAll(held.keySet());
-              return files.listing() == null
-                  ? Map.copyOf(Maps.filterKeys(held, column -> !kind.fromPath().contains(column)))
-                  : held;
+              return Map.copyOf(Maps.filterKeys(held, column -> !given.contains(column)));
             });
     Map<Integer, Optional<Object>> constants =
         Collections.disjoint(stored.keySet(), data.constants().keySet())
@@ -90,11 +94,13 @@ final class FileBinder {
   /** See {@link Snapshot#forPaths}. */
   Condition forPaths(Condition condition) {
     Snapshot listing = files.listing();
-    return listing == null ? condition : listing.forPaths(condition, this::columnsIn);
+    return listing == null ? condition : listing.forPaths(condition);
   }
 
-  Set<Integer> columnsIn(Snapshot oneFile) {
-    return bind(ParquetFiles.of(oneFile).files()).get(0).stored().keySet();
+  /** The columns that the first file holds. One without rows lacks none. */
+  Set<Integer> columnsInFirstFile() {
+    Footer footer = bind(files.files().subList(0, 1)).get(0).file().footer();
+    return footer.rows() == 0 ? folderKeys : columns.bind(footer, folderKeys).keySet();
   }
 
   /**

@@ -29,6 +29,7 @@ public final class Lake implements AutoCloseable {
   private final FileCache cache;
   private final CopyStore copies;
   private final DeltaLogs deltaLogs = new DeltaLogs();
+  private final HeldKeys heldKeys = new HeldKeys();
   private final ParquetCache footers;
   private final TextInferences inferences;
 
@@ -58,10 +59,11 @@ public final class Lake implements AutoCloseable {
       return pin(delta(table, listings, context).files(need), context);
     }
     Snapshot snapshot = snapshot(table, need.condition(), listings, context);
-    if (snapshot.whole() != null) {
-      Condition onPaths = snapshot.forPaths(need.condition(), sample -> columnsIn(sample, context));
-      snapshot =
-          onPaths.equals(need.condition()) ? snapshot : snapshot(table, onPaths, listings, context);
+    Set<Integer> held = heldKeys.of(snapshot, oneFile -> columnsIn(oneFile, context), context);
+    snapshot = snapshot.withHeldKeys(held);
+    Condition onPaths = snapshot.forPaths(need.condition());
+    if (snapshot.whole() != null && !onPaths.equals(need.condition())) {
+      snapshot = snapshot(table, onPaths, listings, context).withHeldKeys(held);
     }
     return table.format() instanceof FileEncoding.Parquet
         ? pin(ParquetFiles.of(snapshot), context)
@@ -70,7 +72,7 @@ public final class Lake implements AutoCloseable {
 
   private Set<Integer> columnsIn(Snapshot oneFile, ScanContext context) {
     return oneFile.table().format() instanceof FileEncoding.Parquet
-        ? new FileBinder(ParquetFiles.of(oneFile), footers, context).columnsIn(oneFile)
+        ? new FileBinder(ParquetFiles.of(oneFile), footers, context).columnsInFirstFile()
         : new TextSnapshot(oneFile, cache, copies, context).columnsInFirstFile();
   }
 

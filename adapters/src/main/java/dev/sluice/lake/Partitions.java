@@ -84,6 +84,11 @@ final class Partitions {
     return Set.copyOf(keyColumns);
   }
 
+  /** The columns that the file's own folders have as keys. */
+  Set<Integer> keysOf(ObjectStore.Entry file) {
+    return keysByFolder.computeIfAbsent(folderOf(file), this::parse).keySet();
+  }
+
   /** By column index. A key that only other files' folders have is there too, as NULL. */
   Map<Integer, Optional<Object>> valuesOf(ObjectStore.Entry file) {
     Map<Integer, Optional<Object>> values = new HashMap<>(ownValuesOf(file));

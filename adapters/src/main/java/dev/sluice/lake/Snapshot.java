@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The files that a table's location selected at one moment.
  *
+ * @param heldKeys see {@link HeldKeys}
  * @param whole if a condition left out files or folders, lists them all
  */
 record Snapshot(
@@ -30,6 +31,7 @@ record Snapshot(
     ObjectStore store,
     List<ObjectStore.Entry> files,
     Partitions partitions,
+    Set<Integer> heldKeys,
     @Nullable Supplier<Snapshot> whole) {
   /** The files whose paths allow the condition. Folders that rule it out are not listed. */
   static Snapshot of(
@@ -68,36 +70,29 @@ record Snapshot(
         skipped.get() || files.size() < listed.size()
             ? Suppliers.memoize(() -> of(table, store, Condition.always(), listings, context))
             : null;
-    return new Snapshot(table, store, files, partitions, whole);
+    return new Snapshot(table, store, files, partitions, Set.of(), whole);
   }
 
-  /**
-   * The part of a condition that paths can answer. Where files hold a folder's key as a column too,
-   * their own values count, and the folder says nothing. One file speaks for the table.
-   *
-   * @param columnsIn gives the columns that the only file of a listing holds
-   */
-  Condition forPaths(Condition condition, Function<Snapshot, Set<Integer>> columnsIn) {
-    Set<Integer> keys = partitions.keyColumns();
-    if (Collections.disjoint(keys, condition.columns())) {
-      return condition;
-    }
-    // A file that will be read anyway costs nothing more.
-    Set<Integer> held =
-        files.stream()
-            .filter(file -> condition.mayHold(Facts.of(partitions.ownValuesOf(file))))
-            .findFirst()
-            .or(() -> files.stream().findFirst())
-            .or(() -> all().files.stream().findFirst())
-            .map(
-                file ->
-                    columnsIn.apply(new Snapshot(table, store, List.of(file), partitions, null)))
-            .<Set<Integer>>map(columns -> Sets.intersection(keys, columns))
-            .orElse(Set.of());
-    return held.isEmpty()
+  Snapshot withFiles(List<ObjectStore.Entry> some) {
+    return new Snapshot(table, store, some, partitions, heldKeys, null);
+  }
+
+  Snapshot withHeldKeys(Set<Integer> keys) {
+    return new Snapshot(table, store, files, partitions, keys, whole);
+  }
+
+  /** The keys for which a file's folders give the value, even if the file holds the column. */
+  Set<Integer> keysGivenTo(ObjectStore.Entry file) {
+    return Set.copyOf(Sets.difference(partitions.keysOf(file), heldKeys));
+  }
+
+  /** The part of a condition that paths can answer. */
+  Condition forPaths(Condition condition) {
+    return Collections.disjoint(heldKeys, condition.columns())
         ? condition
         : condition.map(
-            leaf -> Collections.disjoint(held, leaf.columns()) ? leaf : new Condition.Unknown());
+            leaf ->
+                Collections.disjoint(heldKeys, leaf.columns()) ? leaf : new Condition.Unknown());
   }
 
   /** With the files that a condition left out. */
@@ -110,18 +105,23 @@ record Snapshot(
     for (ObjectStore.Entry file : files) {
       digest.putString(describe(file) + '\0' + file.version() + '\0', UTF_8);
     }
+    new TreeSet<>(heldKeys).forEach(digest::putInt);
     return digest.hash().toString();
   }
 
-  /** A key that other files' folders bring can change how this one is read. */
+  /** A key that other files' folders bring, or that they lack, can change how this one is read. */
   String versionOf(ObjectStore.Entry file) {
-    return DataFile.digest(describe(file), file.version(), new TreeSet<>(partitions.keyColumns()));
+    return DataFile.digest(
+        describe(file),
+        file.version(),
+        new TreeSet<>(partitions.keyColumns()),
+        new TreeSet<>(heldKeys));
   }
 
   Snapshot only(Set<String> fileVersions) {
     List<ObjectStore.Entry> kept =
         files.stream().filter(file -> fileVersions.contains(versionOf(file))).toList();
-    return new Snapshot(table, store, kept, partitions, this::all);
+    return new Snapshot(table, store, kept, partitions, heldKeys, this::all);
   }
 
   /** Blobs need no second look: each read of one was conditional on its version. */

@@ -88,12 +88,17 @@ final class TextSnapshot implements PinnedText {
                       ? new EntryStream(store, file)
                       : cache.open(store, file);
       files.add(
-          new TextFile(snapshot.describe(file), file.size(), partitions.valuesOf(file), content));
+          new TextFile(
+              snapshot.describe(file),
+              file.size(),
+              partitions.valuesOf(file),
+              snapshot.keysGivenTo(file),
+              content));
     }
     return files;
   }
 
-  /** The columns that the first file's rows give. In JSON a folder's key wins over a member. */
+  /** The columns that the first file's rows give. */
   Set<Integer> columnsInFirstFile() {
     return opener instanceof DelimitedFiles delimited
         ? delimited.columnsIn(table.files().get(0))

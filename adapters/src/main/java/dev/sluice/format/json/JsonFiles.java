@@ -17,7 +17,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 
 /** Opens the files of a JSON table. The field of a column is its index. */
 public final class JsonFiles implements FileOpener {
@@ -56,10 +55,7 @@ public final class JsonFiles implements FileOpener {
   public OpenFile open(TextFile file, InputStream text, Doubt.Sink doubts) throws IOException {
     JsonInput input = JsonInput.open(file.name(), text);
     List<FieldReader> fromRows =
-        readers.stream()
-            .filter(
-                reader -> file.fromPath().getOrDefault(reader.index(), Optional.empty()).isEmpty())
-            .toList();
+        readers.stream().filter(reader -> !file.given().contains(reader.index())).toList();
     return new OpenFile(
         input.blocks(),
         targets ->

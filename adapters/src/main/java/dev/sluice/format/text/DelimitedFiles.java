@@ -53,12 +53,15 @@ public final class DelimitedFiles implements FileOpener {
         targets -> new DelimitedParser(table, file, layout, betterSeparator, targets, doubts));
   }
 
-  /** The columns, by index, that the file's rows give rather than its path. */
+  /** The columns, by index, that the file's rows hold. A file without rows lacks no key. */
   public Set<Integer> columnsIn(TextFile file) {
     TextFormat format = table.format();
     try (InputStream text = TextInput.open(file, format)) {
       RowSplitter row = new RowSplitter(file.name(), format);
       Start start = skipToFirstRow(new BlockCutter(text, row, 0), row, format, context);
+      if (!start.hasRow()) {
+        return file.fromPath().keySet();
+      }
       return layout(file, row, start).readers().stream()
           .map(FieldReader::index)
           .collect(Collectors.toSet());

@@ -5,6 +5,7 @@ import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
 import dev.sluice.scan.RowBatch;
 import dev.sluice.type.TextConverter;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -44,7 +45,9 @@ final class DelimitedParser implements RowParser {
     this.betterSeparator = betterSeparator;
     splitter = new RowSplitter(file.name(), format);
     fields = splitter.fields();
-    converter = new RowConverter(layout.readers(), file.fromPath(), table.strict(), targets);
+    List<FieldReader> fromRows =
+        layout.readers().stream().filter(reader -> !file.given().contains(reader.index())).toList();
+    converter = new RowConverter(fromRows, file.fromPath(), table.strict(), targets);
     diagnosis = new Diagnosis(format, layout);
     doubts = new RowDoubts(format, layout, splitter, diagnosis, sink);
     footer = new FooterWatch(format, layout.width(), splitter, sink);

@@ -13,6 +13,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** A text table over files in memory, named f0, f1 and so on. Its terminator is a comma. */
@@ -64,6 +65,7 @@ final class TextFixture {
               "f" + files.size(),
               content.length,
               Map.of(),
+              Set.of(),
               () -> new ByteArrayInputStream(content)));
     }
     TextTable table =

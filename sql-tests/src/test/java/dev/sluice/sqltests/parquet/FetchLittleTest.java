@@ -10,6 +10,7 @@ import dev.sluice.testing.Sql;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.Statement;
 import java.util.Arrays;
@@ -205,6 +206,54 @@ class FetchLittleTest {
     lakes.publish("held", "(n int, y int)");
     fetched("SELECT n FROM far.held WHERE y = 2", "1");
     fetched("SELECT n FROM near.held WHERE y = 7", "2");
+  }
+
+  @Test
+  void whereOnlySomeFilesHoldAKeyTheFoldersGiveItWhateverTheFilter() throws Exception {
+    lakes.copy("mixed/y=1/f", "SELECT 1 AS n, 2 AS y", "");
+    lakes.copy("mixed/y=2/f", "SELECT 2 AS n", "");
+    lakes.copy("mixed/y=3/f", "SELECT 3 AS n, 1 AS y", "");
+    lakes.publish("mixed", "(n int, y int)");
+    lakes.azurite.upload("lake", "mixed_csv/y=1/f", "n,y\n1,2\n");
+    lakes.azurite.upload("lake", "mixed_csv/y=2/f", "n\n2\n");
+    lakes.azurite.upload("lake", "mixed_csv/y=3/f", "n,y\n3,1\n");
+    lakes.azurite.upload("lake", "mixed_json/y=1/f", "{\"n\": 1, \"y\": 2}");
+    lakes.azurite.upload("lake", "mixed_json/y=2/f", "{\"n\": 2}");
+    lakes.azurite.upload("lake", "mixed_json/y=3/f", "{\"n\": 3, \"y\": 1}");
+    lakes.azurite.upload(
+        "lake", "mixed_json/y=__HIVE_DEFAULT_PARTITION__/f", "{\"n\": 4, \"y\": 1}");
+    String rowset = "OPENROWSET(BULK 'mixed_%s', DATA_SOURCE = 'far', %s) WITH (n int, y int) r";
+    for (String table :
+        List.of(
+            "near.mixed",
+            "far.mixed",
+            rowset.formatted("csv", "FORMAT = 'CSV', HEADER_ROW = TRUE"),
+            rowset.formatted("json", "FORMAT = 'JSON'"))) {
+      assertThat(
+              lakes.rows("SELECT n, y FROM " + table).stream().filter(row -> !row.endsWith("NULL")))
+          .as(table)
+          .containsExactlyInAnyOrder("1|1", "2|2", "3|3");
+      for (String y : List.of("1", "2", "3")) {
+        assertThat(lakes.rows("SELECT n FROM " + table + " WHERE y = " + y))
+            .as(table)
+            .containsExactly(y);
+      }
+    }
+  }
+
+  @Test
+  void aFileThatLacksAKeyOutdatesResultsOfOtherFolders() throws Exception {
+    lakes.copy("turning/x=1/y=1/f", "SELECT 1 AS n, 5 AS y", "");
+    lakes.define("turning", "(n int, x int, y int)", "turning");
+    String query = "SELECT y FROM near.turning WHERE x = 1";
+    lakes.execute("ALTER DATABASE CURRENT SET RESULT_SET_CACHING ON");
+    try (Connection caching = lakes.gateway.connect()) {
+      assertThat(Sql.rows(caching, query)).containsExactly("5");
+      lakes.copy("turning/x=2/y=2/f", "SELECT 2 AS n", "");
+      assertThat(Sql.rows(caching, query)).containsExactly("1");
+    } finally {
+      lakes.execute("ALTER DATABASE CURRENT SET RESULT_SET_CACHING OFF");
+    }
   }
 
   @Test
