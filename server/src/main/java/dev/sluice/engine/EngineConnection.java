@@ -192,7 +192,7 @@ public final class EngineConnection implements AutoCloseable {
       ScanFunction.Registrations registered,
       BiFunction<String, DataType, String> output) {
     PlanPrinter printer = new PlanPrinter(registered::add);
-    String sql = printer.select(plan, output);
+    String sql = printer.select(VisibleRows.stage(plan, this), output);
     boolean hasMany = printer.correlations() > MANY_CORRELATIONS;
     if (hasMany != plansManyCorrelations) {
       execute("SET SESSION delim_join_as_cte = " + !hasMany);

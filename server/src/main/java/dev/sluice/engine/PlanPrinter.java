@@ -215,6 +215,9 @@ final class PlanPrinter {
     if (read.source() instanceof Read.ViewPart part) {
       return named(ViewTables.name(part.id()), types.size());
     }
+    if (read.source() instanceof Read.Temporary table) {
+      return named(table.name(), types.size());
+    }
     if (read.source() instanceof Read.Streamed streamed) {
       Block raw =
           named(ScanFunction.NAME + "(" + scans.applyAsLong(streamed.scan()) + ")", types.size());

@@ -34,12 +34,15 @@ public final class Read extends AbstractRelNode {
   /** Stored rows of a materialized view. */
   public record ViewPart(UUID id) implements Source {}
 
+  /** A temporary table of the statement's engine connection. */
+  public record Temporary(String name) implements Source {}
+
   /** Rows that Java feeds to the engine. */
   public record Streamed(Scan scan) implements Source {}
 
   private final Source source;
 
-  Read(RelOptCluster cluster, RelDataType rowType, Source source) {
+  public Read(RelOptCluster cluster, RelDataType rowType, Source source) {
     super(cluster, cluster.traitSet());
     this.rowType = rowType;
     this.source = source;

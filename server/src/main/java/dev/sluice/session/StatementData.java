@@ -159,6 +159,10 @@ final class StatementData implements Snapshot {
 
   /** Starts a placed plan. */
   RowReader open(RelNode placed, Runnable atLastRow) {
+    if (run.record().concealsRows()) {
+      // Its visible rows may be copied first, by a statement of their own.
+      readAgainLater();
+    }
     Transaction joined = transaction;
     EngineConnection connection = connection();
     RowReader rows =

@@ -1,9 +1,11 @@
 package dev.sluice.plan.pushdown;
 
 import dev.sluice.sql.algebra.Barrier;
+import dev.sluice.sql.algebra.NamedTable;
 import dev.sluice.sql.algebra.Plans;
 import dev.sluice.sql.expr.Subquery;
 import dev.sluice.sql.expr.Totality;
+import java.util.function.UnaryOperator;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Filter;
@@ -29,11 +31,15 @@ public final class Barriers {
     if (!hasBarrier(plan)) {
       return plan;
     }
-    if (cannotFail(belowTotals(plan))) {
+    boolean combines = Barrier.isBesideOtherRows(plan);
+    RelNode exposed = belowTotals(plan);
+    if (cannotFail(exposed) && !(combines && hasFailingSide(exposed))) {
       return Plans.rewrite(
           plan, node -> node instanceof Barrier barrier ? barrier.getInput() : node);
     }
-    return Plans.rewrite(crossed(plan), node -> Plans.rewriteSubqueries(node, Barriers::crossed));
+    UnaryOperator<RelNode> step =
+        combines ? query -> ColumnPruning.apply(crossed(query)) : Barriers::crossed;
+    return Plans.rewrite(step.apply(plan), node -> Plans.rewriteSubqueries(node, step));
   }
 
   private static RelNode crossed(RelNode plan) {
@@ -52,6 +58,19 @@ public final class Barriers {
       step = step.getInput(0);
     }
     return step instanceof Aggregate ? step : plan;
+  }
+
+  /**
+   * Whether an unprotected file is read or an inner total taken. A reader can make either fail, and
+   * would learn of hidden rows from whether the engine gets that far.
+   */
+  private static boolean hasFailingSide(RelNode step) {
+    if (NamedTable.readsFiles(step)) {
+      return true;
+    }
+    return !(step instanceof Barrier)
+        && step.getInputs().stream()
+            .anyMatch(input -> input instanceof Aggregate || hasFailingSide(input));
   }
 
   /** Whether nothing above the barriers can. A subquery counts as able to. */

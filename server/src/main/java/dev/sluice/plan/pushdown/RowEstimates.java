@@ -1,5 +1,6 @@
 package dev.sluice.plan.pushdown;
 
+import dev.sluice.sql.algebra.Barrier;
 import dev.sluice.sql.algebra.Plans;
 import dev.sluice.sql.algebra.ValueRows;
 import java.util.DoubleSummaryStatistics;
@@ -24,6 +25,10 @@ record RowEstimates(ToDoubleFunction<TableScan> tableRows) {
     }
     if (node instanceof TableScan scan) {
       return tableRows.applyAsDouble(scan);
+    }
+    if (node instanceof Barrier) {
+      // The choice of plan must not tell how many hidden rows a condition leaves.
+      return UNKNOWN_ROWS;
     }
     if (node instanceof KnownRows known) {
       return known.rows().size();

@@ -1,5 +1,6 @@
 package dev.sluice.sql.algebra;
 
+import dev.sluice.sql.expr.Subquery;
 import java.util.List;
 import org.apache.calcite.plan.RelTraitSet;
 import org.apache.calcite.rel.RelNode;
@@ -22,6 +23,20 @@ public final class Barrier extends SingleRel {
   public Barrier(RelNode input, @Nullable String policy) {
     super(input.getCluster(), input.getTraitSet(), input);
     this.policy = policy;
+  }
+
+  /**
+   * Whether the plan has a barrier, and above it a step that reads more than one source of rows.
+   */
+  public static boolean isBesideOtherRows(RelNode plan) {
+    RelNode step = plan;
+    while (step.getInputs().size() == 1
+        && !(step instanceof Barrier)
+        && Plans.calls(step).stream().noneMatch(call -> call.getOperator() instanceof Subquery)) {
+      step = step.getInput(0);
+    }
+    return !(step instanceof Barrier)
+        && Plans.nodes(step).stream().anyMatch(Barrier.class::isInstance);
   }
 
   /** The name of the security policy that hides the rows, if one does. */

@@ -189,6 +189,43 @@ class RowSecurityTest {
   }
 
   @Test
+  void whetherAnotherTableFailsTellsNothingOfHiddenRows() throws IOException, SQLException {
+    ParquetFixture.write(lake.resolve("parts/id=1/a.parquet"), "SELECT 'ana' AS owner");
+    ParquetFixture.write(
+        lake.resolve("parts/id=50/b.parquet"), "SELECT 'ben' AS owner FROM range(90000)");
+    ParquetFixture.write(
+        lake.resolve("wide.parquet"), "SELECT CASE WHEN range < 4999 THEN range ELSE 9e9 END::BIGINT AS n FROM range(5000)");
+    Sql.execute(
+        admin,
+        """
+        INSERT t VALUES (50, 'ben', '');
+        SELECT 5000 - value AS n INTO mine FROM GENERATE_SERIES(1, 5000);
+        CREATE EXTERNAL TABLE wide (n int) WITH (LOCATION = 'wide.parquet', DATA_SOURCE = lake, FILE_FORMAT = parquet);
+        CREATE EXTERNAL TABLE parts (owner varchar(9), id int) WITH (LOCATION = 'parts', DATA_SOURCE = lake, FILE_FORMAT = parquet);
+        ALTER SECURITY POLICY p ADD FILTER PREDICATE sec.own(owner) ON parts
+        """);
+    List<String> sides = List.of("(SELECT n FROM mine WHERE 1 / n < 9)", "wide");
+    List<String> probes =
+        List.of(
+            "SELECT COUNT(*) FROM %s p JOIN %s s ON s.n = p.id WHERE p.id > %s",
+            "SELECT p.id, s.n FROM %2$s s, %1$s p WHERE p.id > %3$s",
+            "SELECT id FROM %s WHERE EXISTS (SELECT * FROM %s s WHERE s.n = id) AND id > %s",
+            "SELECT n FROM %2$s s WHERE n IN (SELECT id FROM %1$s WHERE id > %3$s)");
+    for (String table : List.of("t", "parts")) {
+      for (String side : sides) {
+        for (String probe : probes) {
+          // Ana sees no id above either bound, and a hidden one lies between them.
+          assertThat(outcome(probe.formatted(table, side, 40)).replaceAll("QID\\d+", ""))
+              .as(probe.formatted(table, side, "?"))
+              .isEqualTo(outcome(probe.formatted(table, side, 60)).replaceAll("QID\\d+", ""));
+        }
+      }
+    }
+    assertThat(Sql.rows(ana, "SELECT a.id, 6 / b.id FROM t a JOIN t b ON b.id = a.id, parts"))
+        .containsExactlyInAnyOrder("1|6", "3|2");
+  }
+
+  @Test
   void aSimplePolicyIsAPlainFilterThatPrunes() throws IOException, SQLException {
     ParquetFixture.write(lake.resolve("parts/owner=ana/day=1/a.parquet"), "SELECT 1 AS id");
     ParquetFixture.write(lake.resolve("parts/owner=ben/day=7/b.parquet"), "SELECT 2 AS id");
