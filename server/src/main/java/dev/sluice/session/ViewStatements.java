@@ -81,19 +81,19 @@ final class ViewStatements {
         id,
         run::checkCancelled,
         () -> {
-          Transaction own = services.transactions().begin();
-          try {
-            View view = own.catalog().find(View.class, id).filter(View::isKeptFresh).orElse(null);
-            if (view != null) {
-              new ViewBuilder(services, state, run, own, view).buildWhole();
-              run.checkCancelled();
-              own.commit();
-              refresher.activity(id).refreshed(false);
-            }
-          } finally {
-            own.rollback();
+          if (services.transactions().alone(own -> build(id, own))) {
+            refresher.activity(id).refreshed(false);
           }
         });
+  }
+
+  private boolean build(int id, Transaction own) {
+    View view = own.catalog().find(View.class, id).filter(View::isKeptFresh).orElse(null);
+    if (view != null) {
+      new ViewBuilder(services, state, run, own, view).buildWhole();
+      run.checkCancelled();
+    }
+    return view != null;
   }
 
   /** The view will answer other users' queries, so its staleness is as good as its tables' own. */

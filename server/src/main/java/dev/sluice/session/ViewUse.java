@@ -96,13 +96,7 @@ final class ViewUse {
   /** When the oldest rows from a database were read, for a query that began at this time. */
   Instant oldestRead(Instant start) {
     return used.entrySet().stream()
-        .filter(
-            view ->
-                !query
-                    .inputs()
-                    .only(view.getKey().tableNames().keySet())
-                    .databaseTables()
-                    .isEmpty())
+        .filter(view -> !view.getKey().tablesAmong(query.inputs()).databaseTables().isEmpty())
         .map(view -> view.getValue().readAt())
         .reduce(start, Comparators::min);
   }

@@ -3,6 +3,7 @@ package dev.sluice.accelerate.views;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import dev.sluice.accelerate.rewrite.ViewShape;
+import dev.sluice.accelerate.version.Inputs;
 import dev.sluice.catalog.Catalog;
 import dev.sluice.catalog.CatalogObject;
 import dev.sluice.catalog.View;
@@ -85,5 +86,9 @@ public final class Candidate {
 
   private static Collation collationOf(View view, Catalog catalog) {
     return catalog.databaseOf(catalog.schemaOf(view)).collation();
+  }
+
+  public Inputs tablesAmong(Inputs inputs) {
+    return inputs.only(tableNames().keySet());
   }
 }

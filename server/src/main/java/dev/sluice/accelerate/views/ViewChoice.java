@@ -74,7 +74,7 @@ public final class ViewChoice implements Rewriter.Chooser<Candidate> {
     if (build == null) {
       return Optional.of("it has not been built yet");
     }
-    Inputs own = inputs.only(view.tableNames().keySet());
+    Inputs own = view.tablesAmong(inputs);
     Duration allowedAge = BoundView.allowedAge(view.view(), own, snapshot.catalog());
     return own.versions(snapshot)
         .map(versions -> build.whyStale(view, versions, allowedAge, now))

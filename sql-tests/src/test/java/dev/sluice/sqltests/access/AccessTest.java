@@ -3,128 +3,21 @@ package dev.sluice.sqltests.access;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.sun.net.httpserver.HttpServer;
 import dev.sluice.system.SystemView;
 import dev.sluice.system.SystemViews;
 import dev.sluice.testing.Sql;
-import dev.sluice.testing.TestGateway;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
-import java.net.URI;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.CopyOnWriteArrayList;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-/** What two users can read, see and reach. Each test has a database of its own. */
-class AccessTest {
-  private static final String PASSWORD = "Test-user-51c7";
-
-  /** The paths that the mock store was asked for. It redirects each request to /elsewhere. */
-  private static final List<String> ASKED = new CopyOnWriteArrayList<>();
-
-  private static HttpServer store;
-  private static TestGateway gateway;
-  private static int databases;
-
-  private Connection admin;
-  private Connection ana;
-  private Connection bob;
-  private Path lake;
-
-  @BeforeAll
-  static void start() throws IOException, SQLException {
-    store = HttpServer.create(new InetSocketAddress(InetAddress.getByName("127.0.0.1"), 0), 0);
-    URI url = URI.create("http://127.0.0.1:" + store.getAddress().getPort());
-    store.createContext(
-        "/",
-        exchange -> {
-          ASKED.add(exchange.getRequestURI().getPath());
-          exchange.getResponseHeaders().add("Location", url + "/elsewhere");
-          exchange.sendResponseHeaders(307, -1);
-          exchange.close();
-        });
-    store.start();
-    // The allowed folder holds the data folder, which must stay closed all the same.
-    gateway =
-        TestGateway.start(
-            settings ->
-                settings
-                    .withEndpoints(Map.of("store.invalid", url, "other.invalid", url))
-                    .withAllowedDirectories(List.of(settings.dataFolder().getParent())));
-    gateway.execute(
-        "CREATE LOGIN ana WITH PASSWORD = '%s'; CREATE LOGIN bob WITH PASSWORD = '%1$s'"
-            .formatted(PASSWORD));
-  }
-
-  @AfterAll
-  static void stop() throws IOException {
-    gateway.close();
-    store.stop(0);
-  }
-
-  @BeforeEach
-  void makeDatabase() throws IOException, SQLException {
-    String use = "USE d" + ++databases;
-    lake = Files.createDirectory(gateway.lake().resolve("d" + databases));
-    ASKED.clear();
-    admin = gateway.connect();
-    admin(
-        "CREATE DATABASE d" + databases,
-        use,
-        """
-        CREATE USER ana; CREATE USER bob; CREATE ROLE team; ALTER ROLE team ADD MEMBER ana;
-        CREATE TABLE staff (id int, name varchar(9), pay int); INSERT staff VALUES (1, 'a', 7731), (2, 'b', 7732);
-        CREATE EXTERNAL DATA SOURCE lake WITH (LOCATION = 'file://%s');
-        CREATE EXTERNAL FILE FORMAT csv WITH (FORMAT_TYPE = DELIMITEDTEXT, FORMAT_OPTIONS (FIELD_TERMINATOR = ','))
-        """
-            .formatted(lake),
-        "CREATE SCHEMA own");
-    ana = gateway.connectAs("ana", PASSWORD);
-    bob = gateway.connectAs("bob", PASSWORD);
-    Sql.execute(ana, use);
-    Sql.execute(bob, use);
-  }
-
-  @AfterEach
-  void disconnect() throws SQLException {
-    ana.close();
-    bob.close();
-    admin.close();
-  }
-
-  private void admin(String... scripts) throws SQLException {
-    Sql.execute(admin, scripts);
-  }
-
-  private static void refused(Connection who, String... statements) {
-    for (String sql : statements) {
-      assertThatThrownBy(() -> Sql.execute(who, sql), "%s", sql)
-          .isInstanceOfSatisfying(
-              SQLException.class,
-              e -> assertThat(e.getSQLState()).as("%s: %s", sql, e).isEqualTo("42501"));
-    }
-  }
-
-  private static String failure(Connection who, String sql) {
-    return assertThatThrownBy(() -> Sql.rows(who, sql), "%s", sql)
-        .isInstanceOf(SQLException.class)
-        .actual()
-        .getMessage();
-  }
-
+/** What users can read and see. */
+class AccessTest extends TwoUsers {
   @Test
   void aHiddenColumnCannotBeUsedAnywhere() throws SQLException {
     admin(
@@ -407,99 +300,5 @@ class AccessTest {
     assertThat(Sql.rows(ana, "SELECT * FROM sys.rejected_rows"))
         .isNotEmpty()
         .noneMatch(row -> row.contains("7731"));
-  }
-
-  @Test
-  void aCredentialGoesOnlyWhereItsHolderSendsIt() throws SQLException {
-    admin(
-        """
-        CREATE MASTER KEY;
-        CREATE DATABASE SCOPED CREDENTIAL k WITH IDENTITY = 'S3 Access Key', SECRET = 'a:b';
-        CREATE EXTERNAL DATA SOURCE s WITH (LOCATION = 's3://store.invalid/own', CREDENTIAL = k);
-        CREATE EXTERNAL DATA SOURCE anyone WITH (LOCATION = 's3://other.invalid/own');
-        CREATE CREDENTIAL [s3://store.invalid/shared/in] WITH IDENTITY = 'S3 Access Key', SECRET = 'c:d';
-        GRANT ALTER, INSERT, ADMINISTER DATABASE BULK OPERATIONS TO ana; ALTER ROLE db_owner ADD MEMBER bob
-        """);
-    String underSource = "SELECT * FROM OPENROWSET(BULK 'a.csv', DATA_SOURCE = 's') r";
-    String byUrl = "SELECT * FROM OPENROWSET(BULK 's3://store.invalid/shared/in/a.csv') r";
-    refused(
-        ana,
-        underSource,
-        byUrl,
-        "CREATE EXTERNAL TABLE e (a int) WITH (LOCATION = 'a', DATA_SOURCE = s, FILE_FORMAT = csv)");
-    refused(
-        bob,
-        byUrl,
-        "CREATE EXTERNAL DATA SOURCE n WITH (LOCATION = 's3://store.invalid/shared')",
-        "COPY INTO staff FROM 's3://other.invalid/own/a.csv' WITH (CREDENTIAL = (IDENTITY = 'Managed Identity'))");
-
-    admin(
-        "GRANT REFERENCES ON DATABASE SCOPED CREDENTIAL::k TO ana; GRANT REFERENCES ON CREDENTIAL::[s3://store.invalid/shared/in] TO team");
-    refused(
-        ana,
-        "ALTER EXTERNAL DATA SOURCE s SET LOCATION = 's3://other.invalid/own'",
-        "ALTER EXTERNAL DATA SOURCE anyone SET CREDENTIAL = k",
-        "SELECT * FROM OPENROWSET(BULK 's3://other.invalid/new/a.csv') r",
-        "SELECT * FROM OPENROWSET(BULK '%s/a.csv') r".formatted(lake),
-        "COPY INTO staff FROM 's3://store.invalid/shared/in/a.csv' WITH (ERRORFILE = 'out')",
-        "COPY INTO staff FROM 's3://other.invalid/own/a.csv' WITH (ERRORFILE = 's3://other.invalid/new')");
-    assertThat(ASKED).isEmpty();
-
-    for (String allowed : List.of(underSource, byUrl)) {
-      assertThat(failure(ana, allowed)).contains("Redirects are not followed");
-    }
-    assertThat(ASKED).isNotEmpty().doesNotContain("/elsewhere");
-  }
-
-  @Test
-  void noPathLeavesItsSourceOrEntersTheDataFolder() throws IOException, SQLException {
-    Path outside = Files.createDirectory(gateway.lake().resolve("next-door"));
-    Files.writeString(outside.resolve("a.csv"), "1\n");
-    Files.writeString(lake.resolve("bad.csv"), "1\nx\n");
-    Files.createSymbolicLink(lake.resolve("out"), outside);
-    Files.createSymbolicLink(lake.resolve("a.csv"), outside.resolve("a.csv"));
-    Files.createSymbolicLink(lake.resolve("in.csv"), lake.resolve("bad.csv"));
-    Files.createSymbolicLink(lake.resolve("data"), gateway.dataFolder());
-    String read =
-        "SELECT * FROM OPENROWSET(BULK '%s', DATA_SOURCE = 'lake', FORMAT = 'CSV') WITH (a varchar(9)) r";
-    assertThat(Sql.rows(admin, read.formatted("in.csv"))).hasSize(2);
-    String table = "CREATE EXTERNAL TABLE %s WITH (DATA_SOURCE = lake, FILE_FORMAT = csv, %s)";
-    admin(
-        table.formatted(
-            "rejecting (a int)",
-            "LOCATION = 'bad.csv', REJECT_VALUE = 9, REJECTED_ROW_LOCATION = 'out'"));
-    for (String sql :
-        List.of(
-            read.formatted("a.csv"),
-            read.formatted("out/*.csv"),
-            "SELECT * FROM rejecting",
-            table.formatted("export", "LOCATION = 'out/x'") + " AS SELECT 1 AS a")) {
-      assertThat(failure(admin, sql)).contains("outside its data source's folder");
-    }
-    assertThat(outside.toFile().list()).containsExactly("a.csv");
-    assertThat(failure(admin, read.formatted("../next-door/a.csv"))).contains("'..'");
-
-    Path data = gateway.dataFolder();
-    admin(
-        "CREATE EXTERNAL DATA SOURCE db WITH (LOCATION = 'sqlite://%s/data/sluice.db')"
-            .formatted(lake));
-    for (String sql :
-        List.of(
-            read.formatted("data/service-key"),
-            "SELECT * FROM OPENROWSET(BULK '%s/service-key', FORMAT = 'CSV') r".formatted(data),
-            "COPY INTO staff FROM '%s/../data/service-key'".formatted(gateway.lake()),
-            "CREATE EXTERNAL SCHEMA db WITH (DATA_SOURCE = db, LOCATION = 'main')")) {
-      assertThat(failure(admin, sql)).contains("the server's own data");
-    }
-    for (String source :
-        List.of(
-            "LOCATION = 'postgresql://store.invalid', CONNECTION_OPTIONS = 'sslrootcert=/a'",
-            "LOCATION = 'mysql://store.invalid', CONNECTION_OPTIONS = 'allowLocalInfile=true'",
-            "LOCATION = 'sqlserver://store.invalid', CONNECTION_OPTIONS = 'Server=other.invalid'",
-            "LOCATION = 'sqlite:///a.db?enable_load_extension=true'")) {
-      assertThat(failure(admin, "CREATE EXTERNAL DATA SOURCE n WITH (" + source + ")"))
-          .doesNotContain("master key")
-          .containsAnyOf("CONNECTION_OPTIONS", "LOCATION");
-    }
   }
 }
