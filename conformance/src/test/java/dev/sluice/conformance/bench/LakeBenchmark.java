@@ -92,8 +92,13 @@ final class LakeBenchmark implements Callable<Integer> {
       System.out.println(
           "\n| Store | Files | Wall s | Gateway CPU s | Added peak memory MB |\n|---|--:|--:|--:|--:|");
       for (Part part : parts.stream().filter(each -> each != Part.BYTES).toList()) {
+        // Azurite searches all of an account's blobs for each request. With every table stored
+        // first, a request costs the same for all of them, as it does in Azure.
         for (int count : counts) {
-          manyFiles(setting, part == Part.LOCAL, count);
+          storeManyFiles(setting, part == Part.LOCAL, count);
+        }
+        for (int count : counts) {
+          readManyFiles(setting, part == Part.LOCAL, count);
         }
       }
     } finally {
@@ -160,7 +165,7 @@ final class LakeBenchmark implements Callable<Integer> {
   }
 
   /** Each file is a partition of its own. */
-  private static void manyFiles(Setting setting, boolean local, int count) throws Exception {
+  private static void storeManyFiles(Setting setting, boolean local, int count) throws Exception {
     byte[] file = setting.smallFile(100);
     String table = "many" + count;
     List<String> folders =
@@ -173,6 +178,10 @@ final class LakeBenchmark implements Callable<Integer> {
       folders.parallelStream()
           .forEach(folder -> setting.azurite().upload(CONTAINER, folder + "/f", file));
     }
+  }
+
+  private static void readManyFiles(Setting setting, boolean local, int count) throws Exception {
+    String table = "many" + count;
     Cost cost =
         cold(
             setting,
