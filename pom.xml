@@ -35,8 +35,8 @@
     <!-- The folder of public test files. -->
     <sluice.corpus/>
     <forkCount>2</forkCount>
-    <!-- Tests tagged "long" run under -Plong. -->
-    <excludedGroups>long</excludedGroups>
+    <!-- Tests tagged "system" run under -Psystem, and all under -Plong. -->
+    <excludedGroups>long,system</excludedGroups>
   </properties>
 
   <dependencyManagement>
@@ -156,6 +156,13 @@
   </build>
 
   <profiles>
+    <!-- Adds the tests of the archive, and those in a browser. -->
+    <profile>
+      <id>system</id>
+      <properties>
+        <excludedGroups>long</excludedGroups>
+      </properties>
+    </profile>
     <profile>
       <id>long</id>
       <properties>

@@ -12,6 +12,10 @@
   <artifactId>sluice-server</artifactId>
   <description>The gateway: protocol, SQL, catalog, planning, engine and command line.</description>
 
+  <properties>
+    <prometheus.version>1.10.0</prometheus.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.sluice</groupId>
@@ -60,9 +64,31 @@
       <version>4.6.0</version>
     </dependency>
     <dependency>
-      <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-simple</artifactId>
-      <scope>runtime</scope>
+      <groupId>ch.qos.logback</groupId>
+      <artifactId>logback-classic</artifactId>
+      <version>1.5.38</version>
+    </dependency>
+    <dependency>
+      <groupId>io.prometheus</groupId>
+      <artifactId>prometheus-metrics-core</artifactId>
+      <version>${prometheus.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.prometheus</groupId>
+      <artifactId>prometheus-metrics-exposition-textformats</artifactId>
+      <version>${prometheus.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.prometheus</groupId>
+      <artifactId>prometheus-metrics-instrumentation-jvm</artifactId>
+      <version>${prometheus.version}</version>
+    </dependency>
+    <!-- The console's editor. The few files that it needs are copied into our jar. -->
+    <dependency>
+      <groupId>org.webjars.npm</groupId>
+      <artifactId>ace-builds</artifactId>
+      <version>1.41.0</version>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>net.java.dev.javacc</groupId>
@@ -111,6 +137,22 @@
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>
           <execution>
+            <id>editor</id>
+            <phase>generate-resources</phase>
+            <goals>
+              <goal>unpack-dependencies</goal>
+            </goals>
+            <configuration>
+              <includeArtifactIds>ace-builds</includeArtifactIds>
+              <includes>**/src-min-noconflict/ace.js,**/src-min-noconflict/mode-sqlserver.js,**/src-min-noconflict/ext-language_tools.js,**/src-min-noconflict/ext-searchbox.js,**/css/ace.css,**/ace-builds/*/LICENSE</includes>
+              <fileMappers>
+                <org.codehaus.plexus.components.io.filemappers.FlattenFileMapper/>
+              </fileMappers>
+              <outputDirectory>${project.build.outputDirectory}/dev/sluice/console/page/editor</outputDirectory>
+              <silent>true</silent>
+            </configuration>
+          </execution>
+          <execution>
             <id>runtime-libraries</id>
             <phase>prepare-package</phase>
             <goals>
@@ -142,4 +184,61 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- target/sluice-VERSION.tar.gz. -Dquick leaves it out. -->
+    <profile>
+      <id>archive</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>license-maven-plugin</artifactId>
+            <version>2.7.1</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>add-third-party</goal>
+                </goals>
+                <configuration>
+                  <excludedScopes>test</excludedScopes>
+                  <excludedGroups>dev\.sluice|net\.java\.dev\.javacc|org\.jspecify</excludedGroups>
+                  <fileTemplate>${project.basedir}/src/archive/third-party.ftl</fileTemplate>
+                  <outputDirectory>${project.build.directory}/notices</outputDirectory>
+                  <failOnMissing>true</failOnMissing>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-assembly-plugin</artifactId>
+            <version>3.7.1</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>single</goal>
+                </goals>
+                <configuration>
+                  <descriptors>
+                    <descriptor>src/archive/assembly.xml</descriptor>
+                  </descriptors>
+                  <finalName>sluice-${project.version}</finalName>
+                  <appendAssemblyId>false</appendAssemblyId>
+                  <attach>false</attach>
+                  <tarLongFileMode>posix</tarLongFileMode>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

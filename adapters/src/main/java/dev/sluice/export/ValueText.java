@@ -9,11 +9,11 @@ import java.util.Locale;
 import java.util.function.Function;
 
 /** Values as text that CAST turns back into exactly the same values. */
-final class ValueText {
+public final class ValueText {
   private ValueText() {}
 
   /** For any type but the binary ones, which CAST does not spell. */
-  static Function<Object, String> of(DataType type) {
+  public static Function<Object, String> of(DataType type) {
     TypeKind kind = type.kind();
     if (kind.isTemporal()) {
       DateTimeFormatter formatter = DateTimeFormatter.ofPattern(pattern(type), Locale.ROOT);

@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param entry the file's key, size and version in the table's store
  * @param constants the columns, by index, that have one value in the whole file, such as partition
- *     columns: of the declared type, and empty for NULL. They win over the file's own
- *     values, except for {@link HeldKeys}.
+ *     columns: of the declared type, and empty for NULL. They win over the file's own values,
+ *     except for {@link HeldKeys}.
  * @param deleted the positions in the file, from 0 and ascending, of rows that are not the table's
  * @param version see {@link PinnedTable#fileVersions}
  */

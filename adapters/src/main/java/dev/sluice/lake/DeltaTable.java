@@ -103,7 +103,17 @@ final class DeltaTable {
           }
         };
     return new ParquetFiles(
-        table, folder.store(), folder.describe() + ":" + version.identity(), files, mapping);
+        table,
+        folder.store(),
+        folder.describe() + ":" + version.identity(),
+        files,
+        this::volume,
+        mapping);
+  }
+
+  private Volume volume() {
+    return new Volume(
+        version.files().size(), version.files().stream().mapToLong(DeltaFile::size).sum(), true);
   }
 
   private List<DataFile> choose(Condition condition) {

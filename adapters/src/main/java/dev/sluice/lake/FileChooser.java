@@ -116,6 +116,20 @@ final class FileChooser {
       boolean allMatch = need.condition().surelyHolds(Facts.of(file.constants()));
       return rows == 0 ? List.of() : List.of(new RowGroups.Kept(0, rows, allMatch));
     }
+    return matchingGroups(file, positions);
+  }
+
+  /** What is read of a chosen file, also where it is the engine that passes over row groups. */
+  Extent extentOf(Choice choice) {
+    Set<Integer> positions = choice.extent().columns();
+    return choice.bound().file().isReadWhole(positions)
+        ? Extent.of(
+            matchingGroups(choice.bound(), positions).stream().map(RowGroups.Kept::index).toList(),
+            positions)
+        : choice.extent();
+  }
+
+  private List<RowGroups.Kept> matchingGroups(BoundFile file, Set<Integer> positions) {
     return new RowGroups(
             file.file(), files.table().columns(), file.stored(), file.constants(), cache)
         .select(need.condition(), positions);

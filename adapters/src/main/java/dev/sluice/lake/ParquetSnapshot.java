@@ -21,10 +21,12 @@ import dev.sluice.store.Parallel;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.concurrent.ConcurrentHashMap;
@@ -72,6 +74,7 @@ final class ParquetSnapshot implements PinnedParquet {
   private final FileBinder binder;
   private final List<FileCache.Lease> leases = new ArrayList<>();
   private final Map<Path, String> names = new ConcurrentHashMap<>();
+  private final Map<Need, List<FileChooser.Choice>> choices = new HashMap<>();
   private boolean closed;
 
   ParquetSnapshot(ParquetFiles files, ParquetCache footers, FileCache cache, ScanContext context) {
@@ -86,6 +89,7 @@ final class ParquetSnapshot implements PinnedParquet {
   public List<FileGroup> groups(Need need) {
     List<FileChooser.Choice> chosen =
         new FileChooser(files, binder, footers, need, context).choose();
+    choices.put(need, chosen);
     List<Local> fetched =
         files.store() instanceof LocalStore
             ? chosen.stream().map(this::fetch).toList()
@@ -194,6 +198,21 @@ final class ParquetSnapshot implements PinnedParquet {
             .toList();
     long rows = binder.bind(sample).stream().mapToLong(file -> file.file().footer().rows()).sum();
     return sampled == count ? rows : rows / sampled * count;
+  }
+
+  @Override
+  public Share shareOf(Need need) {
+    FileChooser chooser = new FileChooser(files, binder, footers, need, context);
+    List<FileChooser.Choice> chosen = choices.getOrDefault(need, List.of());
+    long bytes = 0;
+    long rows = 0;
+    for (FileChooser.Choice choice : chosen) {
+      Extent extent = chooser.extentOf(choice);
+      bytes += extent.bytesIn(choice.bound().file().footer());
+      rows += extent.rowsIn(choice.bound().file().footer());
+    }
+    return new Share(
+        files.volume().get(), new Volume(chosen.size(), bytes, true), OptionalLong.of(rows));
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.sluice.lake;
 
+import dev.sluice.need.Need;
 import java.util.Set;
 
 /**
@@ -16,6 +17,9 @@ public sealed interface PinnedTable extends AutoCloseable permits PinnedText, Pi
   PinnedTable only(Set<String> fileVersions);
 
   long estimatedRows();
+
+  /** Ask only about a need that has been read. */
+  Share shareOf(Need need);
 
   /** Fails with SOURCE_CHANGED if a local file is no longer the one pinned. */
   void verifyUnchanged();

@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The files that a table's location selected at one moment.
  *
+ * @param listed all that was listed, before a condition left out files
  * @param heldKeys see {@link HeldKeys}
  * @param whole if a condition left out files or folders, lists them all
  */
@@ -30,6 +31,7 @@ record Snapshot(
     FileTable table,
     ObjectStore store,
     List<ObjectStore.Entry> files,
+    Volume listed,
     Partitions partitions,
     Set<Integer> heldKeys,
     @Nullable Supplier<Snapshot> whole) {
@@ -70,15 +72,16 @@ record Snapshot(
         skipped.get() || files.size() < listed.size()
             ? Suppliers.memoize(() -> of(table, store, Condition.always(), listings, context))
             : null;
-    return new Snapshot(table, store, files, partitions, Set.of(), whole);
+    return new Snapshot(
+        table, store, files, Volume.of(listed, !skipped.get()), partitions, Set.of(), whole);
   }
 
   Snapshot withFiles(List<ObjectStore.Entry> some) {
-    return new Snapshot(table, store, some, partitions, heldKeys, null);
+    return new Snapshot(table, store, some, listed, partitions, heldKeys, null);
   }
 
   Snapshot withHeldKeys(Set<Integer> keys) {
-    return new Snapshot(table, store, files, partitions, keys, whole);
+    return new Snapshot(table, store, files, listed, partitions, keys, whole);
   }
 
   /** The keys for which a file's folders give the value, even if the file holds the column. */
@@ -121,7 +124,7 @@ record Snapshot(
   Snapshot only(Set<String> fileVersions) {
     List<ObjectStore.Entry> kept =
         files.stream().filter(file -> fileVersions.contains(versionOf(file))).toList();
-    return new Snapshot(table, store, kept, partitions, heldKeys, this::all);
+    return new Snapshot(table, store, kept, listed, partitions, heldKeys, this::all);
   }
 
   /** Blobs need no second look: each read of one was conditional on its version. */

@@ -25,6 +25,7 @@ import dev.sluice.store.ObjectStore;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -139,6 +140,11 @@ final class TextSnapshot implements PinnedText {
   @Override
   public long estimatedRows() {
     return table.estimatedRows();
+  }
+
+  @Override
+  public Share shareOf(Need need) {
+    return new Share(snapshot.listed(), Volume.of(snapshot.files(), true), OptionalLong.empty());
   }
 
   @Override

@@ -67,6 +67,9 @@ public final class StatementRules {
         || statement instanceof Modification
         || statement instanceof Control.DescribeResult
         || statement instanceof Statement.Use
+        // Like OPENROWSET, these two are checked where their source is found.
+        || statement instanceof Statement.ListFiles
+        || statement instanceof Statement.DraftTable
         || statement instanceof Statement.TransactionControl
         // Checked where its securable is found: see requireGrantor.
         || statement instanceof Definition.SetPermissions;

@@ -1,16 +1,29 @@
 package dev.sluice.cli;
 
 import dev.sluice.error.SluiceException;
+import dev.sluice.wire.Release;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.sql.SQLException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.IVersionProvider;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
 
 /** The entry point. Exits with 0 on success, 1 on a failure and 2 on a wrong command line. */
-@Command(name = "sluice", description = "A SQL gateway over lake files and databases.")
+@Command(
+    name = "sluice",
+    description = "A SQL gateway over lake files and databases.",
+    versionProvider = Main.Version.class,
+    footerHeading = "%nExamples:%n",
+    footer = {
+      "  sluice demo",
+      "  sluice sql -e \"SELECT * FROM OPENROWSET(BULK 'sales.csv') AS s\"",
+      "  sluice serve --allow-dir /srv/lake",
+      "  sluice serve --help"
+    })
 public final class Main {
   @Option(
       names = {"-h", "--help"},
@@ -18,6 +31,16 @@ public final class Main {
       scope = ScopeType.INHERIT,
       description = "Show this help.")
   boolean help;
+
+  @Option(names = "--version", versionHelp = true, description = "Show the version.")
+  boolean version;
+
+  static final class Version implements IVersionProvider {
+    @Override
+    public String[] getVersion() {
+      return new String[] {"Sluice " + Release.VERSION};
+    }
+  }
 
   private Main() {}
 
@@ -27,7 +50,7 @@ public final class Main {
 
   static int run(Surroundings surroundings, String... arguments) {
     return new CommandLine(new Main())
-        .addSubcommand(new ServeCommand(surroundings))
+        .addSubcommand(ServeCommand.withSettings(surroundings))
         .addSubcommand(new SqlCommand(surroundings))
         .addSubcommand(new DemoCommand(surroundings))
         .addSubcommand(new RestoreCommand(surroundings))
@@ -35,9 +58,22 @@ public final class Main {
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setOut(new PrintWriter(surroundings.out()))
         .setErr(surroundings.err())
+        .setParameterExceptionHandler((misuse, given) -> report(misuse, surroundings.err()))
         .setExecutionExceptionHandler(
             (failure, command, parsed) -> report(failure, surroundings.err()))
         .execute(arguments);
+  }
+
+  /** Points to the help, which would scroll the message out of sight. */
+  private static int report(ParameterException misuse, PrintWriter err) {
+    CommandLine command = misuse.getCommandLine();
+    err.println(misuse.getMessage());
+    if (command.getParent() == null) {
+      command.usage(err);
+    } else {
+      err.println("See " + command.getCommandSpec().qualifiedName() + " --help.");
+    }
+    return CommandLine.ExitCode.USAGE;
   }
 
   private static int report(Exception failure, PrintWriter err) throws Exception {

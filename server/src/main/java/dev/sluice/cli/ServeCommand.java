@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -18,11 +19,27 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
-@Command(name = "serve", description = "Run the gateway until it is stopped.", sortOptions = false)
+@Command(
+    name = "serve",
+    description = "Run the gateway until it is stopped.",
+    sortOptions = false,
+    abbreviateSynopsis = true,
+    footerHeading = "%nSettings:%n",
+    footer = {
+      "An option that is not given here is taken from the environment, where --cache-size is SLUICE_CACHE_SIZE, or else from the --config file, where it is a line such as cache-size = 20GB. Separate repeated values with ; in a variable, and repeat the line in the file.",
+      "",
+      "The first start gives admin the password in SLUICE_ADMIN_PASSWORD, or generates one."
+    })
 final class ServeCommand implements Callable<Integer> {
   private final Surroundings surroundings;
 
   @Spec CommandSpec command = CommandSpec.create();
+
+  @Option(
+      names = SettingSources.FILE_OPTION,
+      paramLabel = "FILE",
+      description = "A file of settings. Default: the one that SLUICE_CONFIG names.")
+  @Nullable Path settingsFile;
 
   @Option(
       names = "--data",
@@ -61,13 +78,25 @@ final class ServeCommand implements Callable<Integer> {
 
   @Mixin LoadOptions load = new LoadOptions();
 
+  @Mixin MonitorOptions monitoring = new MonitorOptions();
+
   ServeCommand(Surroundings surroundings) {
     this.surroundings = surroundings;
+  }
+
+  /** The command, with its settings from all three sources. */
+  static CommandLine withSettings(Surroundings surroundings) {
+    CommandLine serve = new CommandLine(new ServeCommand(surroundings));
+    serve
+        .getCommandSpec()
+        .preprocessor(new SettingSources(surroundings, () -> new ServeCommand(surroundings)));
+    return serve;
   }
 
   @Override
   public Integer call() throws IOException, InterruptedException {
     checkPort();
+    Logging.use(monitoring.logLevel, monitoring.logFormat);
     GatewaySettings settings =
         options
             .settings(dataFolder)
@@ -75,6 +104,7 @@ final class ServeCommand implements Callable<Integer> {
             .withProtection(protection.protection(surroundings))
             .withLoadLimits(load.limits())
             .withBackupFolder(backupFolder)
+            .withAuditRetention(monitoring.auditRetention())
             .withAllowedDirectories(allowedDirectories.stream().map(this::folder).toList())
             .withAdminPassword(
                 surroundings.variable(GatewayOptions.ADMIN_PASSWORD_VARIABLE).orElse(null));
@@ -100,6 +130,7 @@ final class ServeCommand implements Callable<Integer> {
             ? "in " + passwordFile
             : "that " + GatewayOptions.ADMIN_PASSWORD_VARIABLE + " or ALTER LOGIN gave it";
     surroundings.out().write("Sluice is ready at " + gateway.jdbcUrl() + "\n");
+    surroundings.out().write("Its console is at " + gateway.consoleUrl() + "\n");
     surroundings.out().write("Log in as admin, with the password " + password + "\n");
     if (settings.protection().transport().tls() != null) {
       surroundings.out().write("It uses TLS: on loopback, set the driver's encrypt=true\n");

@@ -9,6 +9,7 @@ import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
 import dev.sluice.lake.FileEncoding;
 import dev.sluice.lake.FileTable;
+import dev.sluice.lake.FolderEntry;
 import dev.sluice.lake.FormatName;
 import dev.sluice.lake.Lake;
 import dev.sluice.lake.Listings;
@@ -16,8 +17,13 @@ import dev.sluice.lake.RejectFolder;
 import dev.sluice.scan.ScanContext;
 import dev.sluice.security.OpenKeys;
 import dev.sluice.sql.algebra.NamedTable;
+import dev.sluice.sql.ast.Identifier;
 import dev.sluice.sql.ast.OpenRowset;
+import dev.sluice.sql.ast.Option;
+import dev.sluice.sql.ast.Statement;
 import dev.sluice.sql.bind.FileSources;
+import dev.sluice.store.Keys;
+import dev.sluice.store.ObjectStore;
 import dev.sluice.type.Column;
 import java.util.ArrayList;
 import java.util.List;
@@ -93,6 +99,46 @@ public final class Rowsets implements FileSources {
         complete(table.withFormat(options.encoding(format)), rowset, stated.isEmpty(), database),
         source == null ? null : source.id(),
         paths.access().credentialId());
+  }
+
+  /** What lies directly in a folder of a data source, for one who may read it with OPENROWSET. */
+  public List<FolderEntry> list(
+      Identifier sourceName, String folder, Catalog catalog, Scope scope, Guard guard) {
+    Reach reach = new Reach(guard, scope.databaseId());
+    reach.requireBulk();
+    DataSource source =
+        source(
+            RowsetOptions.DATA_SOURCE,
+            sourceName.text(),
+            new RowsetOptions(List.of(sourceOption(sourceName))),
+            catalog.get(Database.class, scope.databaseId()),
+            catalog);
+    BulkPaths paths = paths(source, List.of(folder), catalog, reach);
+    ObjectStore store = lake.open(paths.root(), paths.access().credential(), context);
+    String key = Keys.join(paths.root().path(), Keys.normalize(folder));
+    return FolderEntry.list(store, key)
+        .orElseThrow(
+            () ->
+                new SluiceException(
+                    ErrorCode.SOURCE_NOT_FOUND,
+                    "There is no folder %s. Check its spelling: upper and lower case differ."
+                        .formatted(store.describe(key))));
+  }
+
+  /** A script that defines a table with all that OPENROWSET infers of a location. */
+  public String draft(Statement.DraftTable draft, Catalog catalog, Scope scope, Guard guard) {
+    OpenRowset rowset =
+        new OpenRowset(List.of(draft.location()), List.of(sourceOption(draft.source())), List.of());
+    NamedTable.Files files = open(rowset, catalog, scope, guard);
+    return new TableDraft(draft, files.table(), catalog, scope).script();
+  }
+
+  private static Option sourceOption(Identifier source) {
+    return new Option(
+        new Identifier(RowsetOptions.DATA_SOURCE, source.position()),
+        Option.Form.STRING,
+        source.text(),
+        List.of());
   }
 
   @Override

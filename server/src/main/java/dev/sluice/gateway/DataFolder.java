@@ -58,6 +58,10 @@ final class DataFolder implements AutoCloseable {
     return root.resolve("sluice.db");
   }
 
+  Path audit() {
+    return root.resolve("audit");
+  }
+
   Path backups() {
     return root.resolve("backups");
   }

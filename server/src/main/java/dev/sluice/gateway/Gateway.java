@@ -5,8 +5,11 @@ import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.sun.management.OperatingSystemMXBean;
 import dev.sluice.accelerate.Accelerator;
 import dev.sluice.admission.Admission;
+import dev.sluice.audit.AuditTrail;
+import dev.sluice.audit.Retention;
 import dev.sluice.backup.Backups;
 import dev.sluice.backup.Restore;
+import dev.sluice.console.Console;
 import dev.sluice.database.DatabasePools;
 import dev.sluice.database.DatabaseSettings;
 import dev.sluice.ddl.DefinitionRunner;
@@ -17,7 +20,11 @@ import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
 import dev.sluice.lake.Lake;
 import dev.sluice.lake.LakeSettings;
+import dev.sluice.monitor.Metrics;
+import dev.sluice.monitor.Monitor;
 import dev.sluice.protocol.HttpEndpoint;
+import dev.sluice.protocol.HttpReply;
+import dev.sluice.protocol.Site;
 import dev.sluice.protocol.Transport;
 import dev.sluice.security.AdminLogin;
 import dev.sluice.security.Keyring;
@@ -31,15 +38,21 @@ import dev.sluice.system.RequestLog;
 import dev.sluice.transaction.Transactions;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.eclipse.jetty.http.HttpStatus;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -48,7 +61,9 @@ public final class Gateway implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Gateway.class);
 
   private final Deque<Runnable> stops = new ArrayDeque<>();
+  private final Metrics metrics = new Metrics();
   private final String host;
+  private final String scheme;
   private final OpenSessions openSessions;
   private final HttpEndpoint endpoint;
   private final int port;
@@ -57,9 +72,13 @@ public final class Gateway implements AutoCloseable {
     host = settings.host();
     Transport transport = settings.protection().transport();
     transport.requireFitFor(host);
+    scheme = transport.tls() == null ? "http" : "https";
     openSessions = new OpenSessions(settings.loadLimits());
     try {
-      endpoint = HttpEndpoint.start(sessions(settings), host, settings.port(), transport);
+      SessionFactory sessions = sessions(settings);
+      Map<String, Site> sites =
+          Map.of("/ui", new Console(sessions, Clock.systemUTC()), "/metrics", this::serveMetrics);
+      endpoint = HttpEndpoint.start(sessions, sites, host, settings.port(), transport);
       stops.push(endpoint::close);
       port = endpoint.port();
     } catch (RuntimeException e) {
@@ -86,6 +105,10 @@ public final class Gateway implements AutoCloseable {
 
   public String jdbcUrl() {
     return "jdbc:sluice://" + HostAndPort.fromParts(host, port);
+  }
+
+  public String consoleUrl() {
+    return scheme + "://" + HostAndPort.fromParts(host, port) + "/ui/";
   }
 
   /**
@@ -156,11 +179,7 @@ public final class Gateway implements AutoCloseable {
                 folder.spill(),
                 plugins == null ? folder.plugins() : existingFolder(plugins, "--plugins")));
     stops.push(databases::close);
-    ScheduledThreadPoolExecutor timer =
-        new ScheduledThreadPoolExecutor(
-            1, new ThreadFactoryBuilder().setDaemon(true).setNameFormat("sluice-timer").build());
-    timer.setRemoveOnCancelPolicy(true);
-    stops.push(timer::shutdownNow);
+    ScheduledExecutorService timer = startTimer();
     Keyring keyring = Keyring.open(folder.root(), settings.hashRounds());
     transactions.define(edit -> ServiceSecrets.bringUpToDate(edit, keyring));
     keyring.serviceKeys().forgetRetired();
@@ -169,6 +188,10 @@ public final class Gateway implements AutoCloseable {
         Accelerator.start(
             transactions, folder.cache().resolve("results"), settings.cacheBytes() / 10, clock);
     stops.push(accelerator::close);
+    AuditTrail audit = openAudit(folder, settings.auditRetention(), timer, clock);
+    Monitor monitor = new Monitor(audit, metrics, transactions::catalog, clock);
+    RequestLog requests = new RequestLog(clock, audit.lastRequest(), monitor);
+    metrics.watch(requests, audit, folder.root());
     Services services =
         new Services(
             engine,
@@ -181,10 +204,37 @@ public final class Gateway implements AutoCloseable {
             new Backups(backupFolder, folder.spill(), keyring),
             new Admission(settings.loadLimits(), timer),
             openSessions,
-            new RequestLog(clock),
+            requests,
+            monitor,
             timer,
             clock);
     return new GatewaySessions(services, logins);
+  }
+
+  private ScheduledExecutorService startTimer() {
+    ScheduledThreadPoolExecutor timer =
+        new ScheduledThreadPoolExecutor(
+            1, new ThreadFactoryBuilder().setDaemon(true).setNameFormat("sluice-timer").build());
+    timer.setRemoveOnCancelPolicy(true);
+    stops.push(timer::shutdownNow);
+    return timer;
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // Pruning logs its own failures.
+  private AuditTrail openAudit(
+      DataFolder folder, Retention retention, ScheduledExecutorService timer, Clock clock) {
+    AuditTrail audit = new AuditTrail(folder.audit(), retention, clock);
+    stops.push(audit::close);
+    timer.scheduleWithFixedDelay(audit::prune, 1, 1, TimeUnit.HOURS);
+    return audit;
+  }
+
+  private CompletableFuture<HttpReply> serveMetrics(Site.Call call) {
+    return CompletableFuture.supplyAsync(
+        () ->
+            new HttpReply(
+                HttpStatus.OK_200, Metrics.CONTENT_TYPE, ByteBuffer.wrap(metrics.scrape())),
+        call.workers());
   }
 
   private static Path backupFolder(GatewaySettings settings, DataFolder data, List<Path> allowed) {

@@ -1,6 +1,7 @@
 package dev.sluice.gateway;
 
 import dev.sluice.admission.LoadLimits;
+import dev.sluice.audit.Retention;
 import dev.sluice.protocol.Transport;
 import dev.sluice.security.TokenIssuer;
 import java.net.URI;
@@ -48,6 +49,7 @@ public final class GatewaySettings {
   private long spillBytes;
   private @Nullable Path pluginFolder;
   private @Nullable Path backupFolder;
+  private Retention auditRetention = Retention.DEFAULT;
   private int hashRounds = DEFAULT_HASH_ROUNDS;
 
   private GatewaySettings(Path dataFolder) {
@@ -158,6 +160,14 @@ public final class GatewaySettings {
     return with(copy -> copy.backupFolder = folder);
   }
 
+  public Retention auditRetention() {
+    return auditRetention;
+  }
+
+  public GatewaySettings withAuditRetention(Retention retention) {
+    return with(copy -> copy.auditRetention = retention);
+  }
+
   public GatewaySettings withLoadLimits(LoadLimits limits) {
     return with(copy -> copy.loadLimits = limits);
   }
@@ -190,6 +200,7 @@ public final class GatewaySettings {
     copy.pluginFolder = pluginFolder;
     copy.backupFolder = backupFolder;
     copy.hashRounds = hashRounds;
+    copy.auditRetention = auditRetention;
     change.accept(copy);
     return copy;
   }

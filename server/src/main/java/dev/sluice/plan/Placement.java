@@ -9,6 +9,7 @@ import dev.sluice.lake.FileGroup;
 import dev.sluice.lake.PinnedParquet;
 import dev.sluice.lake.PinnedTable;
 import dev.sluice.lake.PinnedText;
+import dev.sluice.lake.Share;
 import dev.sluice.need.Need;
 import dev.sluice.plan.pushdown.KnownRows;
 import dev.sluice.plan.pushdown.RemoteQuery;
@@ -17,9 +18,12 @@ import dev.sluice.sql.algebra.NamedTable;
 import dev.sluice.sql.algebra.Plans;
 import dev.sluice.sql.type.TSqlTypeFactory;
 import dev.sluice.system.SystemState;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.TableScan;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +36,7 @@ public final class Placement {
   private final Pins pins;
   private final @Nullable CopyUse copies;
   private final IntFunction<SystemState> systemState;
+  private final Map<TableScan, Supplier<Share>> shares = new HashMap<>();
 
   /**
    * A placement for one statement.
@@ -51,6 +56,11 @@ public final class Placement {
     Map<TableScan, Need> needs = pins.needs(plan);
     return Plans.rewrite(
         plan, node -> node instanceof TableScan scan ? read(scan, needs) : leaf(node, oneLeaf));
+  }
+
+  /** What pruning left of a scan's files. Empty unless the scan reads files and has been placed. */
+  public Optional<Share> shareOf(TableScan scan) {
+    return Optional.ofNullable(shares.get(scan)).map(Supplier::get);
   }
 
   public static boolean readsLocalTables(RelNode plan) {
@@ -81,6 +91,7 @@ public final class Placement {
     }
     PinnedTable pinned = pins.of(content);
     Need need = requireNonNull(needs.get(scan));
+    shares.put(scan, () -> pinned.shareOf(need));
     if (pinned instanceof PinnedText text) {
       List<TablePart> parts =
           copies == null

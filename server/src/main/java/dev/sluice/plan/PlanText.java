@@ -7,6 +7,7 @@ import com.google.common.collect.Streams;
 import dev.sluice.catalog.Catalog;
 import dev.sluice.catalog.DataSource;
 import dev.sluice.catalog.ExternalTable;
+import dev.sluice.lake.Share;
 import dev.sluice.need.Need;
 import dev.sluice.plan.files.NeedText;
 import dev.sluice.plan.pushdown.KnownRows;
@@ -25,6 +26,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
 import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
@@ -42,12 +45,19 @@ public final class PlanText {
 
   private final Catalog catalog;
   private final Map<TableScan, Need> needs;
+  private final Function<TableScan, Optional<Share>> shares;
   private final boolean hasRun;
   private final boolean conceals;
   private final List<String> lines = new ArrayList<>();
   private final Map<OuterRow, List<String>> outerRows = new HashMap<>();
 
-  private PlanText(Catalog catalog, Map<TableScan, Need> needs, boolean hasRun, boolean conceals) {
+  private PlanText(
+      Catalog catalog,
+      Map<TableScan, Need> needs,
+      Function<TableScan, Optional<Share>> shares,
+      boolean hasRun,
+      boolean conceals) {
+    this.shares = shares;
     this.conceals = conceals;
     this.needs = needs;
     this.catalog = catalog;
@@ -60,8 +70,13 @@ public final class PlanText {
    * @param conceals whether to leave out the counts and keys that could tell of hidden rows
    */
   public static List<String> lines(
-      RelNode plan, Catalog catalog, Map<TableScan, Need> needs, boolean hasRun, boolean conceals) {
-    PlanText text = new PlanText(catalog, needs, hasRun, conceals);
+      RelNode plan,
+      Catalog catalog,
+      Map<TableScan, Need> needs,
+      Function<TableScan, Optional<Share>> shares,
+      boolean hasRun,
+      boolean conceals) {
+    PlanText text = new PlanText(catalog, needs, shares, hasRun, conceals);
     text.add(plan, "");
     return text.lines;
   }
@@ -98,6 +113,9 @@ public final class PlanText {
     lines.add(indent + describe(node, expressions));
     if (node instanceof TableScan scan && needs.containsKey(scan)) {
       NeedText.of(needs.get(scan), scan).ifPresent(asked -> lines.add(indent + INDENT + asked));
+    }
+    if (node instanceof TableScan scan && hasRun && !conceals) {
+      shares.apply(scan).ifPresent(share -> lines.add(indent + INDENT + ShareText.of(share)));
     }
     node.getInputs().forEach(input -> add(input, indent + INDENT));
     for (Subquery subquery : expressions.subqueries()) {

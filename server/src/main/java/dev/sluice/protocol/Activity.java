@@ -7,12 +7,12 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 
 /** Tells whether a session or cursor has been abandoned. */
-final class Activity {
+public final class Activity {
   static final Duration CURSOR_IDLE_LIMIT = Duration.ofMinutes(30);
   static final Duration SESSION_IDLE_LIMIT = Duration.ofHours(4);
 
   /** Rounds of the reaper, for work that a live client asks about all the time. */
-  static final int POLLED_WORK_ROUNDS = 3;
+  public static final int POLLED_WORK_ROUNDS = 3;
 
   /** The same for work that a live client may leave alone. */
   static final int UNPOLLED_WORK_ROUNDS = 30;
@@ -22,13 +22,13 @@ final class Activity {
   private final AtomicInteger running = new AtomicInteger();
   private volatile Instant lastUsed;
 
-  Activity(InstantSource clock) {
+  public Activity(InstantSource clock) {
     this.clock = clock;
     this.lastUsed = clock.instant();
   }
 
   /** The client was heard from, or answered. */
-  void touch() {
+  public void touch() {
     silentRounds.set(0);
     lastUsed = clock.instant();
   }
@@ -52,7 +52,7 @@ final class Activity {
     return running.get() > 0 && silentRounds.incrementAndGet() >= rounds;
   }
 
-  boolean isIdleFor(Duration limit) {
+  public boolean isIdleFor(Duration limit) {
     return running.get() == 0 && lastUsed.plus(limit).isBefore(clock.instant());
   }
 }

@@ -3,6 +3,7 @@ package dev.sluice.protocol;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.google.common.base.Suppliers;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.session.SessionFactory;
 import dev.sluice.wire.Failure;
@@ -13,6 +14,7 @@ import java.time.InstantSource;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.function.Supplier;
 import org.apache.calcite.avatica.AvaticaSeverity;
 import org.apache.calcite.avatica.metrics.noop.NoopMetricsSystem;
 import org.apache.calcite.avatica.remote.Handler.HandlerResponse;
@@ -29,38 +31,44 @@ final class AvaticaProtocol implements AutoCloseable {
   /** The tag of a protobuf message's first field, with which every request begins. */
   private static final byte PROTOBUF_START = 0x0a;
 
-  private final ProtobufTranslation translation = new ProtobufTranslationImpl();
   private final Executor workers;
   private final AvaticaService service;
-  private final JsonHandler json;
-  private final ProtobufHandler protobuf;
+
+  // Made at first use, since they take long to load and most gateways never need them.
+  private final Supplier<JsonHandler> json = Suppliers.memoize(this::jsonHandler);
+  private final Supplier<ProtobufHandler> protobuf = Suppliers.memoize(this::protobufHandler);
 
   AvaticaProtocol(SessionFactory sessions, Executor workers, InstantSource clock) {
     this.workers = workers;
     service = new AvaticaService(sessions, workers, clock);
-    // Avatica's own error replies carry the stack trace and every cause's message.
-    json =
-        new JsonHandler(service, NoopMetricsSystem.getInstance()) {
-          @Override
-          public HandlerResponse<String> convertToErrorResponse(Exception e) {
-            try {
-              return failed(JsonService.MAPPER.writeValueAsString(errorOf(e)));
-            } catch (JsonProcessingException unwritable) {
-              throw new UncheckedIOException(unwritable);
-            }
-          }
-        };
-    protobuf =
-        new ProtobufHandler(service, translation, NoopMetricsSystem.getInstance()) {
-          @Override
-          public HandlerResponse<byte[]> convertToErrorResponse(Exception e) {
-            try {
-              return failed(translation.serializeResponse(errorOf(e)));
-            } catch (IOException unwritable) {
-              throw new UncheckedIOException(unwritable);
-            }
-          }
-        };
+  }
+
+  /** Avatica's own error replies carry the stack trace and every cause's message. */
+  private JsonHandler jsonHandler() {
+    return new JsonHandler(service, NoopMetricsSystem.getInstance()) {
+      @Override
+      public HandlerResponse<String> convertToErrorResponse(Exception e) {
+        try {
+          return failed(JsonService.MAPPER.writeValueAsString(errorOf(e)));
+        } catch (JsonProcessingException unwritable) {
+          throw new UncheckedIOException(unwritable);
+        }
+      }
+    };
+  }
+
+  private ProtobufHandler protobufHandler() {
+    ProtobufTranslation translation = new ProtobufTranslationImpl();
+    return new ProtobufHandler(service, translation, NoopMetricsSystem.getInstance()) {
+      @Override
+      public HandlerResponse<byte[]> convertToErrorResponse(Exception e) {
+        try {
+          return failed(translation.serializeResponse(errorOf(e)));
+        } catch (IOException unwritable) {
+          throw new UncheckedIOException(unwritable);
+        }
+      }
+    };
   }
 
   /** Goes by the body, since Avatica's Java client labels both forms as octet streams. */
@@ -72,13 +80,13 @@ final class AvaticaProtocol implements AutoCloseable {
   }
 
   private HttpReply serveProtobuf(byte[] body) {
-    HandlerResponse<byte[]> reply = protobuf.apply(body);
+    HandlerResponse<byte[]> reply = protobuf.get().apply(body);
     return new HttpReply(
         reply.getStatusCode(), "application/octet-stream", ByteBuffer.wrap(reply.getResponse()));
   }
 
   private HttpReply serveJson(byte[] body) {
-    HandlerResponse<String> reply = json.apply(new String(body, UTF_8));
+    HandlerResponse<String> reply = json.get().apply(new String(body, UTF_8));
     return new HttpReply(
         reply.getStatusCode(),
         "application/json; charset=utf-8",

@@ -8,13 +8,13 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The one place that decides what a client learns of an exception. */
-final class Failures {
+public final class Failures {
   private static final Logger LOG = LoggerFactory.getLogger(Failures.class);
 
   private Failures() {}
 
   /** An unexpected exception may hold anything, so the client gets only its id in the log. */
-  static Failure of(Throwable thrown) {
+  public static Failure of(Throwable thrown) {
     if (thrown instanceof SluiceException known) {
       if (known.code() == ErrorCode.INTERNAL) {
         LOG.error("Internal error", known);
@@ -39,7 +39,7 @@ final class Failures {
     return new Failure(code.number(), code.sqlState(), message);
   }
 
-  static SluiceException cancelled() {
+  public static SluiceException cancelled() {
     return new SluiceException(ErrorCode.CANCELLED, "The statement was cancelled.");
   }
 
@@ -51,7 +51,7 @@ final class Failures {
   }
 
   /** Runs cleanup whose failure has no client to go to, and must not stop other cleanup. */
-  static void logged(AutoCloseable cleanup) {
+  public static void logged(AutoCloseable cleanup) {
     try {
       cleanup.close();
     } catch (Exception e) {

@@ -6,6 +6,7 @@ import dev.sluice.error.SluiceException;
 import dev.sluice.session.SessionFactory;
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -17,7 +18,7 @@ import org.eclipse.jetty.util.thread.QueuedThreadPool;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The gateway's port: a health check, our driver's protocol and stock Avatica's. */
+/** The gateway's port: a health check, our driver's protocol, stock Avatica's, and sites. */
 public final class HttpEndpoint implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(HttpEndpoint.class);
 
@@ -34,11 +35,14 @@ public final class HttpEndpoint implements AutoCloseable {
       Executors.newSingleThreadScheduledExecutor(work -> daemon(work, "sluice-reaper"));
   private final DriverProtocol driver;
   private final AvaticaProtocol avatica;
+  private final Map<String, Site> sites;
   private final Routes routes;
   private final Server server;
   private final ServerConnector connector;
 
-  private HttpEndpoint(SessionFactory sessions, Transport transport, InstantSource clock) {
+  private HttpEndpoint(
+      SessionFactory sessions, Map<String, Site> sites, Transport transport, InstantSource clock) {
+    this.sites = sites;
     driver = new DriverProtocol(sessions, workers, clock);
     avatica = new AvaticaProtocol(sessions, workers, clock);
     QueuedThreadPool threads = new QueuedThreadPool();
@@ -51,23 +55,33 @@ public final class HttpEndpoint implements AutoCloseable {
     connector = transport.connector(server, http);
     connector.setIdleTimeout(SOCKET_IDLE_LIMIT.toMillis());
     server.addConnector(connector);
-    routes = new Routes(transport, driver, avatica);
+    routes = new Routes(transport, driver, avatica, sites, workers);
     server.setHandler(routes);
   }
 
   /**
    * Starts to serve.
    *
+   * @param sites by their paths, such as {@code /ui}. They are closed with the endpoint.
    * @param port 0 for any free one
    */
   public static HttpEndpoint start(
-      SessionFactory sessions, String host, int port, Transport transport) {
-    return start(sessions, host, port, transport, InstantSource.system());
+      SessionFactory sessions,
+      Map<String, Site> sites,
+      String host,
+      int port,
+      Transport transport) {
+    return start(sessions, sites, host, port, transport, InstantSource.system());
   }
 
   static HttpEndpoint start(
-      SessionFactory sessions, String host, int port, Transport transport, InstantSource clock) {
-    HttpEndpoint endpoint = new HttpEndpoint(sessions, transport, clock);
+      SessionFactory sessions,
+      Map<String, Site> sites,
+      String host,
+      int port,
+      Transport transport,
+      InstantSource clock) {
+    HttpEndpoint endpoint = new HttpEndpoint(sessions, sites, transport, clock);
     try {
       endpoint.listen(host, port);
     } catch (Exception e) {
@@ -102,6 +116,7 @@ public final class HttpEndpoint implements AutoCloseable {
   void reapIdle() {
     Failures.logged(driver::reapIdle);
     Failures.logged(avatica::reapIdle);
+    sites.values().forEach(site -> Failures.logged(site::reapIdle));
   }
 
   /** Stops listening, closes every session and waits for their work to stop. */
@@ -112,6 +127,7 @@ public final class HttpEndpoint implements AutoCloseable {
     reaper.shutdown();
     driver.close();
     avatica.close();
+    sites.values().forEach(Failures::logged);
     workers.shutdown();
     try {
       if (!workers.awaitTermination(STOP_WAIT.toMillis(), TimeUnit.MILLISECONDS)) {

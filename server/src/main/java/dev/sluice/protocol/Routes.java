@@ -2,7 +2,9 @@ package dev.sluice.protocol;
 
 import dev.sluice.wire.Protocol;
 import java.io.IOException;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.function.Function;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpStatus;
@@ -17,9 +19,18 @@ final class Routes extends Handler.Abstract {
   private final Transport transport;
   private final DriverProtocol driver;
   private final AvaticaProtocol avatica;
+  private final Map<String, Site> sites;
+  private final Executor workers;
   private volatile boolean stopping;
 
-  Routes(Transport transport, DriverProtocol driver, AvaticaProtocol avatica) {
+  Routes(
+      Transport transport,
+      DriverProtocol driver,
+      AvaticaProtocol avatica,
+      Map<String, Site> sites,
+      Executor workers) {
+    this.sites = sites;
+    this.workers = workers;
     this.transport = transport;
     this.driver = driver;
     this.avatica = avatica;
@@ -51,22 +62,52 @@ final class Routes extends Handler.Abstract {
   }
 
   private CompletableFuture<HttpReply> route(Request request) throws IOException {
-    return switch (request.getMethod() + " " + request.getHttpURI().getPath()) {
+    String path = request.getHttpURI().getPath();
+    if (request.getMethod().equals("POST") && isFromAnotherSite(request)) {
+      return text(HttpStatus.FORBIDDEN_403, "Pages of other sites may not use this gateway.");
+    }
+    for (Map.Entry<String, Site> site : sites.entrySet()) {
+      if ((path + "/").startsWith(site.getKey() + "/")) {
+        return withBody(
+            request,
+            body ->
+                site.getValue().serve(call(request, path.substring(site.getKey().length()), body)));
+      }
+    }
+    return switch (request.getMethod() + " " + path) {
       case "GET /health", "HEAD /health" ->
           stopping
               ? text(HttpStatus.SERVICE_UNAVAILABLE_503, "stopping")
               : text(HttpStatus.OK_200, "ok");
       case "POST " + Protocol.PATH ->
-          post(request, body -> driver.serve(body, transport.clientOf(request)));
-      case "POST /" -> post(request, body -> avatica.serve(body, transport.clientOf(request)));
+          withBody(request, body -> driver.serve(body, transport.clientOf(request)));
+      case "POST /" -> withBody(request, body -> avatica.serve(body, transport.clientOf(request)));
       default ->
           text(
               HttpStatus.NOT_FOUND_404,
-              "This is a Sluice gateway. Connect with JDBC: jdbc:sluice://host:port");
+              "This is a Sluice gateway. Connect with JDBC, to jdbc:sluice://host:port, or open /ui.");
     };
   }
 
-  private static CompletableFuture<HttpReply> post(
+  /**
+   * Only browsers send this header. Such a page could not log in, but could get a login throttled.
+   */
+  private static boolean isFromAnotherSite(Request request) {
+    String origin = request.getHeaders().get("Sec-Fetch-Site");
+    return origin != null && !origin.equals("same-origin");
+  }
+
+  private Site.Call call(Request request, String path, byte[] body) {
+    return new Site.Call(
+        request.getMethod(),
+        path,
+        request.getHeaders()::get,
+        body,
+        transport.clientOf(request),
+        workers);
+  }
+
+  private static CompletableFuture<HttpReply> withBody(
       Request request, Function<byte[], CompletableFuture<HttpReply>> protocol) throws IOException {
     if (request.getLength() <= Protocol.MAX_REQUEST_BYTES) {
       // A chunked body declares no length.
@@ -88,6 +129,7 @@ final class Routes extends Handler.Abstract {
 
   private static void send(HttpReply reply, Response response, Callback callback) {
     response.setStatus(reply.status());
+    reply.headers().forEach(response.getHeaders()::put);
     response.getHeaders().put(HttpHeader.CONTENT_TYPE, reply.contentType());
     response.getHeaders().put(HttpHeader.CONTENT_LENGTH, reply.body().remaining());
     response.write(true, reply.body(), callback);

@@ -3,10 +3,11 @@ package dev.sluice.protocol;
 import com.google.common.net.InetAddresses;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
+import java.math.BigInteger;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
-import java.util.HexFormat;
+import java.util.Arrays;
 import java.util.List;
 import javax.net.ssl.SSLContext;
 import org.eclipse.jetty.http.HttpHeader;
@@ -80,6 +81,11 @@ public record Transport(@Nullable SSLContext tls, boolean behindProxy) {
   /** One machine has a whole /64 of IPv6 addresses. */
   private static String network(InetAddress address) {
     byte[] bytes = address.getAddress();
-    return HexFormat.of().formatHex(bytes, 0, Math.min(bytes.length, NETWORK_BYTES));
+    if (bytes.length <= NETWORK_BYTES) {
+      return address.getHostAddress();
+    }
+    Arrays.fill(bytes, NETWORK_BYTES, bytes.length, (byte) 0);
+    return InetAddresses.toAddrString(InetAddresses.fromIPv6BigInteger(new BigInteger(1, bytes)))
+        + "/64";
   }
 }

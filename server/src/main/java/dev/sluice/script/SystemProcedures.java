@@ -34,6 +34,12 @@ final class SystemProcedures {
   private static final List<Routine.Parameter> SERVER_ROLE_MEMBER =
       TSqlParser.parseParameters("@loginame nvarchar(max), @rolename nvarchar(max)");
 
+  private static final List<Routine.Parameter> LIST_FILES =
+      TSqlParser.parseParameters("@data_source nvarchar(max), @folder nvarchar(max) = ''");
+  private static final List<Routine.Parameter> DRAFT_TABLE =
+      TSqlParser.parseParameters(
+          "@data_source nvarchar(max), @location nvarchar(max), @table nvarchar(max)");
+
   /** The value keeps its own type, so the one declared here is not used. */
   private static final List<Routine.Parameter> SET_CONTEXT =
       TSqlParser.parseParameters("@key nvarchar(max), @value int, @read_only bit = 0");
@@ -82,6 +88,12 @@ final class SystemProcedures {
         boolean adds = procedure.startsWith("sp_add");
         yield Optional.of(new Definition.ChangeMember(true, names.get(1), names.get(0), adds));
       }
+      case "sp_list_files" -> {
+        List<Identifier> names = names(step, procedure, LIST_FILES, arguments);
+        yield Optional.of(new Statement.ListFiles(names.get(0), names.get(1).text()));
+      }
+      case "sp_draft_external_table" ->
+          Optional.of(draft(names(step, procedure, DRAFT_TABLE, arguments)));
       default -> Optional.empty();
     };
   }
@@ -110,6 +122,19 @@ final class SystemProcedures {
           ErrorCode.NOT_SUPPORTED, "A @browse_information_mode other than 0 is not supported.");
     }
     return new Control.DescribeResult(dynamicSql(values.get(0), values.get(1)).body());
+  }
+
+  private static Statement draft(List<Identifier> values) {
+    Identifier name = values.get(2);
+    ObjectName table =
+        NameText.parse(name.text(), name.position())
+            .filter(parsed -> parsed.database() == null)
+            .orElseThrow(
+                () ->
+                    new SluiceException(
+                        ErrorCode.INVALID_ARGUMENT,
+                        "@table needs a name such as 'sales' or 'dbo.sales'."));
+    return new Statement.DraftTable(values.get(0), values.get(1).text(), table);
   }
 
   /** The new name is taken as it is: brackets and dots become part of it, as in SQL Server. */

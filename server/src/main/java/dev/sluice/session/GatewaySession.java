@@ -9,13 +9,17 @@ import dev.sluice.lake.Listings;
 import dev.sluice.sql.ast.Script;
 import dev.sluice.sql.ast.Statement;
 import dev.sluice.sql.parse.TSqlParser;
+import dev.sluice.system.RequestView;
 import dev.sluice.system.SessionRecord;
 import dev.sluice.transaction.Transaction;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A session on a running gateway. */
 final class GatewaySession implements Session {
@@ -105,6 +109,17 @@ final class GatewaySession implements Session {
   @Override
   public State state() {
     return state.snapshot();
+  }
+
+  @Override
+  public String id() {
+    return state.id();
+  }
+
+  @Override
+  public Stream<Map<String, @Nullable Object>> requests() {
+    return RequestView.newestFirst(
+        services.requests(), state.guard(state.catalog(), Authority.CLIENT, () -> {}).sight());
   }
 
   @Override

@@ -3,9 +3,12 @@ package dev.sluice.session;
 import dev.sluice.catalog.Caller;
 import dev.sluice.catalog.Catalog;
 import dev.sluice.catalog.Database;
+import dev.sluice.catalog.Login;
 import dev.sluice.catalog.Principals;
+import dev.sluice.error.SluiceException;
 import dev.sluice.security.Claim;
 import dev.sluice.security.Logins;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -23,14 +26,25 @@ public final class GatewaySessions implements SessionFactory {
 
   @Override
   public Session open(Claim claim, @Nullable String database) {
-    SessionState state =
-        new SessionState(
-            sessionIds.incrementAndGet(),
-            logins.authenticate(claim, services.transactions().catalog()),
-            services.transactions());
-    state.useDatabase(
-        database == null ? firstDatabase(state.caller()) : database, state.settings());
-    return GatewaySession.open(services, state);
+    try {
+      SessionState state =
+          new SessionState(
+              sessionIds.incrementAndGet(),
+              logins.authenticate(claim, services.transactions().catalog()),
+              services.transactions());
+      state.useDatabase(
+          database == null ? firstDatabase(state.caller()) : database, state.settings());
+      Session session = GatewaySession.open(services, state);
+      services.monitor().loggedIn(state.id(), state.user(), claim.client());
+      return session;
+    } catch (SluiceException e) {
+      // A name that no login has may be a password, typed into the wrong field.
+      Optional<Login> named = new Principals(services.transactions().catalog()).login(claim.user());
+      services
+          .monitor()
+          .loginFailed(named.map(Login::name).orElse(null), claim.client(), e.number());
+      throw e;
+    }
   }
 
   /** The first that the caller is a user of: their default, then sluice, then the oldest. */

@@ -79,6 +79,7 @@ final class PlanRunner implements Evaluator {
                     state.guard(catalog, run).sight(),
                     databaseId,
                     services.requests(),
+                    services.monitor().audit()::recent,
                     FUNCTIONS,
                     new LiveViewReports(services, state, run, data)));
     if (hints.label() != null) {
@@ -112,7 +113,12 @@ final class PlanRunner implements Evaluator {
   /** A plan as EXPLAIN shows it. */
   List<String> describe(RelNode plan, boolean hasRun) {
     return PlanText.lines(
-        plan, catalog, data.pins().needs(plan), hasRun, run.record().concealsRows());
+        plan,
+        catalog,
+        data.pins().needs(plan),
+        placement::shareOf,
+        hasRun,
+        run.record().concealsRows());
   }
 
   RowReader query(RelNode plan) {

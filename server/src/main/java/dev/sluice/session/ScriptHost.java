@@ -151,6 +151,7 @@ final class ScriptHost implements Host {
             .begin(state.id(), state.user(), step.context().settings().databaseId(), source.text());
     StatementRun run =
         new StatementRun(record, source.position(), budget, services.timer(), warnings::add);
+    record.followProgress(() -> run.progress().percent());
     current = run;
     if (cancelled) {
       run.cancel();

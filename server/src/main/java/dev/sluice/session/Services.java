@@ -10,6 +10,7 @@ import dev.sluice.ddl.Rowsets;
 import dev.sluice.engine.Engine;
 import dev.sluice.lake.Lake;
 import dev.sluice.lake.Listings;
+import dev.sluice.monitor.Monitor;
 import dev.sluice.scan.ScanContext;
 import dev.sluice.security.OpenKeys;
 import dev.sluice.system.RequestLog;
@@ -30,6 +31,7 @@ public record Services(
     Admission admission,
     OpenSessions sessions,
     RequestLog requests,
+    Monitor monitor,
     ScheduledExecutorService timer,
     Clock clock) {
   Rowsets rowsets(OpenKeys keys, Listings listings, ScanContext context) {

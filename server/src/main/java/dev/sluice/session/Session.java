@@ -2,7 +2,10 @@ package dev.sluice.session;
 
 import dev.sluice.error.SluiceException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One client connection's state. Thread-safe; several executions may be open at once. Every method
@@ -24,6 +27,15 @@ public interface Session extends AutoCloseable {
   Description describe(String sql);
 
   State state();
+
+  /** The identifier that system views show, such as {@code SID7}. */
+  String id();
+
+  /**
+   * The rows of {@code sys.dm_pdw_exec_requests} that the user may see, newest first. Unlike a
+   * query on the view, this waits for no turn and adds no request, so it can be asked often.
+   */
+  Stream<Map<String, @Nullable Object>> requests();
 
   /**
    * Why the session is over, if it is: its login no longer holds, or KILL ended it. Quick. Whoever

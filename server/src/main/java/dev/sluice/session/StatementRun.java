@@ -9,6 +9,7 @@ import dev.sluice.error.Position;
 import dev.sluice.error.SluiceException;
 import dev.sluice.error.Warning;
 import dev.sluice.lake.Listings;
+import dev.sluice.monitor.Monitor;
 import dev.sluice.scan.RejectedRow;
 import dev.sluice.scan.ScanContext;
 import dev.sluice.system.RequestRecord;
@@ -32,6 +33,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.slf4j.MDC;
 
 /**
  * The life of one statement: its entry in the request history, its cancellation and timeout, and
@@ -97,6 +99,7 @@ final class StatementRun implements ScanContext {
   /** Does a stretch of the statement's work. A failure ends the statement. */
   <T> T work(Supplier<T> step) {
     working.lock();
+    MDC.put(Monitor.REQUEST_KEY, record.id());
     budget.startWork();
     Future<?> alarm =
         budget.timeout().isZero()
@@ -115,6 +118,7 @@ final class StatementRun implements ScanContext {
     } finally {
       if (working.getHoldCount() == 1) {
         withTurn(Turn::pause);
+        MDC.remove(Monitor.REQUEST_KEY);
       }
       if (alarm != null) {
         alarm.cancel(false);

@@ -95,6 +95,12 @@ final class StatementRunner {
       return new Describer(state, run.authority(), context.settings(), services.clock(), rowsets())
           .firstResult(describe.batch(), run);
     }
+    if (statement instanceof Statement.ListFiles list) {
+      return browsing().list(list);
+    }
+    if (statement instanceof Statement.DraftTable draft) {
+      return browsing().draft(draft);
+    }
     if (statement instanceof Statement.Kill kill) {
       services.sessions().kill(kill.id(), state, run.record().id());
       return new Result.Count(0);
@@ -131,6 +137,12 @@ final class StatementRunner {
 
   private QueryPlanner queries() {
     return new QueryPlanner(services, state, request, run, context, this::parameter);
+  }
+
+  private SourceBrowsing browsing() {
+    Catalog catalog = state.catalog();
+    return new SourceBrowsing(
+        rowsets(), state.scope(catalog, context.settings()), guard(catalog), run);
   }
 
   private ViewStatements views() {

@@ -10,7 +10,9 @@ import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -104,6 +106,15 @@ final class DeclaredView<T> implements SystemView {
       values.add(value == null ? null : convert(value, field.column().type()));
     }
     return Collections.unmodifiableList(values);
+  }
+
+  Map<String, @Nullable Object> namedRow(T item) {
+    Map<String, @Nullable Object> named = new HashMap<>();
+    List<@Nullable Object> values = row(item);
+    for (int i = 0; i < fields.size(); i++) {
+      named.put(fields.get(i).column().name(), values.get(i));
+    }
+    return named;
   }
 
   private static Object convert(Object value, DataType type) {

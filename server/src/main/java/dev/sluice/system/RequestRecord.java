@@ -7,6 +7,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.DoubleSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** What is known of one request. Thread-safe. Of several endings, the first counts. */
@@ -21,6 +22,7 @@ public final class RequestRecord {
   private final String command;
   private final Clock clock;
   private final RejectedRowLog rejectLog;
+  private final RequestObserver observer;
   private final Instant submitted;
   private final AtomicLong bytesFetched = new AtomicLong();
   private final AtomicLong sourceRows = new AtomicLong();
@@ -31,6 +33,7 @@ public final class RequestRecord {
   private volatile @Nullable String materializedViews;
   private volatile boolean hidesCommand;
   private volatile boolean concealsRows;
+  private volatile @Nullable DoubleSupplier progress;
   private String status = "Running";
   private @Nullable String label;
   private boolean blocked;
@@ -40,7 +43,7 @@ public final class RequestRecord {
   private @Nullable ErrorCode error;
 
   /** A record at one moment, so that the columns of its row agree with each other. */
-  record Snapshot(
+  public record Snapshot(
       RequestRecord request,
       String status,
       @Nullable String label,
@@ -57,8 +60,10 @@ public final class RequestRecord {
       int databaseId,
       String command,
       Clock clock,
-      RejectedRowLog rejectLog) {
+      RejectedRowLog rejectLog,
+      RequestObserver observer) {
     this.rejectLog = rejectLog;
+    this.observer = observer;
     this.id = id;
     this.sessionId = sessionId;
     this.user = user;
@@ -101,6 +106,17 @@ public final class RequestRecord {
     blocked = isBlocked;
   }
 
+  /** The source gives a percentage, or a negative number while none is known. */
+  public void followProgress(DoubleSupplier source) {
+    progress = source;
+  }
+
+  @Nullable Double percentComplete() {
+    DoubleSupplier source = progress;
+    double percent = source == null || concealsRows ? -1 : source.getAsDouble();
+    return percent < 0 ? null : percent;
+  }
+
   /** Planning is over. */
   public synchronized void compiled() {
     compiled = clock.instant();
@@ -119,15 +135,15 @@ public final class RequestRecord {
     materializedViews = cut(names, COMMAND_LENGTH);
   }
 
-  @Nullable Integer resultCacheHit() {
+  public @Nullable Integer resultCacheHit() {
     return resultCacheHit;
   }
 
-  @Nullable Boolean planCacheHit() {
+  public @Nullable Boolean planCacheHit() {
     return planCacheHit;
   }
 
-  @Nullable String materializedViews() {
+  public @Nullable String materializedViews() {
     return materializedViews;
   }
 
@@ -182,12 +198,17 @@ public final class RequestRecord {
     end("Failed", code);
   }
 
-  private synchronized void end(String outcome, @Nullable ErrorCode code) {
-    if (ended == null) {
+  private void end(String outcome, @Nullable ErrorCode code) {
+    synchronized (this) {
+      if (ended != null) {
+        return;
+      }
       ended = clock.instant();
       status = outcome;
       error = code;
     }
+    progress = null;
+    observer.ended(snapshot());
   }
 
   public synchronized boolean hasEnded() {
@@ -208,19 +229,19 @@ public final class RequestRecord {
         elapsed);
   }
 
-  String sessionId() {
+  public String sessionId() {
     return sessionId;
   }
 
-  String user() {
+  public String user() {
     return user;
   }
 
-  int databaseId() {
+  public int databaseId() {
     return databaseId;
   }
 
-  String command() {
+  public String command() {
     return command;
   }
 

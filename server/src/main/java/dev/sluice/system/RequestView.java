@@ -8,6 +8,7 @@ import static dev.sluice.type.DataType.DATETIME;
 import static dev.sluice.type.DataType.INT;
 
 import com.google.common.base.Splitter;
+import com.google.common.collect.Lists;
 import dev.sluice.access.Sight;
 import dev.sluice.catalog.Catalog;
 import dev.sluice.sql.ast.Permission;
@@ -20,9 +21,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** {@code sys.dm_pdw_exec_requests}: Synapse's columns, then Sluice's own. */
-final class RequestView {
+public final class RequestView {
   /** A request of the reader's own, unless it is watched: they hold VIEW DATABASE STATE. */
-  private record Row(Snapshot state, Sight sight, boolean watched) {
+  record Row(Snapshot state, Sight sight, boolean watched) {
     RequestRecord request() {
       return state.request();
     }
@@ -47,10 +48,9 @@ final class RequestView {
 
   private RequestView() {}
 
-  private static Stream<Row> visible(SystemState state) {
-    Sight sight = state.sight();
+  private static Stream<Row> visible(RequestLog requests, Sight sight) {
     Map<Integer, Boolean> watches = new HashMap<>();
-    return state.requests().records().stream()
+    return requests.records().stream()
         .map(
             request ->
                 new Row(
@@ -63,8 +63,15 @@ final class RequestView {
             row -> row.watched() || sight.isOwn(row.request().user(), row.request().submitted()));
   }
 
-  static SystemView declare() {
-    return sys("dm_pdw_exec_requests", RequestView::visible)
+  /** The view's rows, newest first, as maps from its columns' names. */
+  public static Stream<Map<String, @Nullable Object>> newestFirst(
+      RequestLog requests, Sight sight) {
+    DeclaredView<Row> view = declare();
+    return Lists.reverse(visible(requests, sight).toList()).stream().map(view::namedRow);
+  }
+
+  static DeclaredView<Row> declare() {
+    return sys("dm_pdw_exec_requests", state -> visible(state.requests(), state.sight()))
         .column("request_id", text(32), row -> row.request().id())
         .column("session_id", NAME, row -> row.request().sessionId())
         .column("status", text(32), row -> row.state().status())
@@ -92,6 +99,7 @@ final class RequestView {
         .column(
             "columnar_copies",
             INT,
-            row -> row.request().concealsRows() ? 0 : row.request().copies().read());
+            row -> row.request().concealsRows() ? 0 : row.request().copies().read())
+        .nullable("percent_complete", DataType.FLOAT, row -> row.request().percentComplete());
   }
 }

@@ -1,6 +1,7 @@
 package dev.sluice.system;
 
 import dev.sluice.access.Sight;
+import dev.sluice.audit.AuditEvent;
 import dev.sluice.catalog.Catalog;
 import dev.sluice.catalog.CatalogObject;
 import dev.sluice.catalog.Database;
@@ -8,6 +9,7 @@ import dev.sluice.catalog.Relation;
 import dev.sluice.catalog.Schema;
 import dev.sluice.catalog.View;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +22,7 @@ public record SystemState(
     Sight sight,
     int databaseId,
     RequestLog requests,
+    Supplier<List<AuditEvent>> audit,
     List<FunctionSummary> functions,
     ViewReports views) {
 

@@ -14,6 +14,7 @@ public final class SystemViews {
               PolicyViews.all(),
               List.of(
                   RequestView.declare(),
+                  AuditView.declare(),
                   SessionRecord.declare(),
                   RejectedRowLog.declare(),
                   PermissionView.declare()),

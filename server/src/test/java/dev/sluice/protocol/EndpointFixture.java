@@ -9,6 +9,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -23,7 +24,8 @@ abstract class EndpointFixture {
   final FakeSessions sessions = new FakeSessions();
   final ExecutorService background = Executors.newCachedThreadPool();
   private final AtomicReference<Instant> now = new AtomicReference<>(Instant.EPOCH);
-  HttpEndpoint endpoint = HttpEndpoint.start(sessions, "127.0.0.1", 0, Transport.PLAIN, now::get);
+  HttpEndpoint endpoint =
+      HttpEndpoint.start(sessions, Map.of(), "127.0.0.1", 0, Transport.PLAIN, now::get);
 
   @AfterEach
   void stopEndpoint() {

@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -28,6 +29,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -125,6 +127,16 @@ final class FakeSessions implements SessionFactory {
       return new Description(
           Collections.nCopies(count, DataType.decimal(9, 2)),
           sql.startsWith("numbers") ? described(NUMBERS) : List.of());
+    }
+
+    @Override
+    public String id() {
+      return "SID1";
+    }
+
+    @Override
+    public Stream<Map<String, Object>> requests() {
+      return Stream.empty();
     }
 
     @Override

@@ -15,6 +15,7 @@ import java.net.http.HttpResponse;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class FaultTest extends EndpointFixture {
@@ -26,7 +27,7 @@ class FaultTest extends EndpointFixture {
     endpoint.close();
     assertThat(sessions.openSessions).hasValue(0);
     assertState("08001", () -> connect(port));
-    endpoint = HttpEndpoint.start(sessions, "127.0.0.1", port, Transport.PLAIN);
+    endpoint = HttpEndpoint.start(sessions, Map.of(), "127.0.0.1", port, Transport.PLAIN);
     assertState("08003", () -> readNumbers(rows));
     assertThat(pooled.isValid(0)).isFalse();
   }
@@ -34,7 +35,9 @@ class FaultTest extends EndpointFixture {
   @Test
   void aPortInUseIsAClearError() {
     assertThatThrownBy(
-            () -> HttpEndpoint.start(sessions, "127.0.0.1", endpoint.port(), Transport.PLAIN))
+            () ->
+                HttpEndpoint.start(
+                    sessions, Map.of(), "127.0.0.1", endpoint.port(), Transport.PLAIN))
         .isInstanceOf(SluiceException.class)
         .hasMessageStartingWith("Cannot listen on 127.0.0.1:" + endpoint.port());
   }

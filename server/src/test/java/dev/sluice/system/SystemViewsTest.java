@@ -34,6 +34,7 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -95,12 +96,23 @@ class SystemViewsTest {
               new Schema(header(10, 9, "dbo")),
               new LocalTable(header(11, 10, "elsewhere"), COLUMNS, Map.of())));
 
-  private final RequestLog requests = new RequestLog(CLOCK);
+  private final RequestLog requests =
+      new RequestLog(
+          CLOCK,
+          Optional.empty(),
+          new RequestObserver() {
+            @Override
+            public void began(RequestRecord request) {}
+
+            @Override
+            public void ended(RequestRecord.Snapshot ending) {}
+          });
   private final SystemState state =
       new SystemState(
           Guard.ofSystem(CATALOG, CATALOG).sight(),
           1,
           requests,
+          List::of,
           List.of(new FunctionSummary("LEN", "text", "Length.")),
           new NoViews());
 

@@ -5,6 +5,7 @@ import com.google.common.io.RecursiveDeleteOption;
 import dev.sluice.gateway.Gateway;
 import dev.sluice.gateway.GatewaySettings;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -64,6 +65,11 @@ public final class TestGateway implements AutoCloseable {
   /** Changes with each restart. */
   public String jdbcUrl() {
     return gateway.jdbcUrl();
+  }
+
+  /** An HTTP address of the gateway. */
+  public URI url(String path) {
+    return URI.create(gateway.consoleUrl()).resolve(path);
   }
 
   public Connection connect() throws SQLException {

@@ -58,6 +58,10 @@ public final class DeltaFile {
     return key;
   }
 
+  public long size() {
+    return size;
+  }
+
   /** As the log spells it. Empty for NULL, which an empty string also means. */
   public Optional<String> partitionValue(DeltaColumn column) {
     return Optional.ofNullable(partitionValues.get(column.stored().physicalName()))

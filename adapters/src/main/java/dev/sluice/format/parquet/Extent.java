@@ -12,7 +12,10 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.LongStream;
+import org.apache.parquet.format.ColumnChunk;
+import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.RowGroup;
 
 /**
@@ -37,6 +40,26 @@ public record Extent(ImmutableSortedSet<Integer> groups, ImmutableSortedSet<Inte
 
   Extent withColumns(Set<Integer> more) {
     return of(groups, Sets.union(columns, more));
+  }
+
+  public long rowsIn(Footer footer) {
+    List<RowGroup> all = footer.metadata().getRow_groups();
+    return groups.stream().mapToLong(group -> all.get(group).getNum_rows()).sum();
+  }
+
+  /** The stored size of its column chunks. */
+  public long bytesIn(Footer footer) {
+    List<RowGroup> all = footer.metadata().getRow_groups();
+    Set<String> names =
+        columns.stream()
+            .map(column -> footer.schema().columns().get(column).name())
+            .collect(Collectors.toSet());
+    return groups.stream()
+        .flatMap(group -> all.get(group).getColumns().stream())
+        .map(ColumnChunk::getMeta_data)
+        .filter(chunk -> names.contains(chunk.getPath_in_schema().get(0)))
+        .mapToLong(ColumnMetaData::getTotal_compressed_size)
+        .sum();
   }
 
   /** Where the slice has the rows that are at these ascending positions in the whole file. */

@@ -19,6 +19,8 @@ public sealed interface Statement
         Statement.Dbcc,
         Statement.Backup,
         Statement.Kill,
+        Statement.ListFiles,
+        Statement.DraftTable,
         Statement.Use,
         Statement.TransactionControl {
 
@@ -76,6 +78,12 @@ public sealed interface Statement
 
   /** The id is that of a session or of a request: {@code SID7}, {@code QID123}. */
   record Kill(String id) implements Statement {}
+
+  /** What sp_list_files stands for. */
+  record ListFiles(Identifier source, String folder) implements Statement {}
+
+  /** What sp_draft_external_table stands for. */
+  record DraftTable(Identifier source, String location, ObjectName table) implements Statement {}
 
   record Use(Identifier database) implements Statement {}
 

@@ -106,6 +106,7 @@ final class FakeSource implements SourceLease, Evaluator {
             new Pushdown(tables, scan -> 1, this, false).preview(plan),
             catalog,
             Map.of(),
+            scan -> Optional.empty(),
             false,
             false)
         .stream()

@@ -124,8 +124,10 @@ class PermissionTableTest {
             .flatMap(row -> Control.flatten(TSqlParser.parse(row.sql()).statements()).stream())
             .map(parsed -> parsed.statement().getClass())
             .collect(Collectors.toSet());
-    // No text parses to this one: sp_describe_first_result_set stands for it.
-    covered.add(Control.DescribeResult.class);
+    // No text parses to these: system procedures stand for them.
+    covered.addAll(
+        List.of(
+            Control.DescribeResult.class, Statement.ListFiles.class, Statement.DraftTable.class));
     assertThat(kinds(Statement.class)).isSubsetOf(covered);
   }
 

@@ -29,6 +29,8 @@ class ReachTest extends TwoUsers {
         ana,
         underSource,
         byUrl,
+        "EXEC sp_list_files s",
+        "EXEC sp_draft_external_table s, 'a.csv', e",
         "CREATE EXTERNAL TABLE e (a int) WITH (LOCATION = 'a', DATA_SOURCE = s, FILE_FORMAT = csv)");
     refused(
         bob,

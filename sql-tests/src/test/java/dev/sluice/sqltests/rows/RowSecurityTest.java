@@ -194,7 +194,8 @@ class RowSecurityTest {
     ParquetFixture.write(
         lake.resolve("parts/id=50/b.parquet"), "SELECT 'ben' AS owner FROM range(90000)");
     ParquetFixture.write(
-        lake.resolve("wide.parquet"), "SELECT CASE WHEN range < 4999 THEN range ELSE 9e9 END::BIGINT AS n FROM range(5000)");
+        lake.resolve("wide.parquet"),
+        "SELECT CASE WHEN range < 4999 THEN range ELSE 9e9 END::BIGINT AS n FROM range(5000)");
     Sql.execute(
         admin,
         """
