@@ -73,6 +73,19 @@ public final class GatewayProcess implements AutoCloseable {
     return DriverManager.getConnection(jdbcUrl, "admin", PASSWORD);
   }
 
+  public String jdbcUrl() {
+    return jdbcUrl;
+  }
+
+  /** A size that Linux reports of the process, such as VmRSS. */
+  public long kilobytes(String field) throws IOException {
+    return Files.readAllLines(Path.of("/proc", Long.toString(process.pid()), "status")).stream()
+        .filter(line -> line.startsWith(field + ":"))
+        .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", "")))
+        .findFirst()
+        .orElseThrow();
+  }
+
   public ProcessHandle handle() {
     return process.toHandle();
   }

@@ -19,7 +19,8 @@ import picocli.CommandLine.ScopeType;
       FederationBenchmark.class,
       ExportBenchmark.class,
       CopiesBenchmark.class,
-      LakeBenchmark.class
+      LakeBenchmark.class,
+      FootprintBenchmark.class
     })
 public final class Bench {
   private Bench() {}

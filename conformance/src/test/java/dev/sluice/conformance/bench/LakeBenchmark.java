@@ -232,7 +232,7 @@ final class LakeBenchmark implements Callable<Integer> {
       ProcessHandle process = server.handle();
       // Linux then counts the peak from the present size, not from what starting up reached.
       Files.writeString(Path.of("/proc", Long.toString(process.pid()), "clear_refs"), "5");
-      long peak = peakKilobytes(process);
+      long peak = server.kilobytes("VmHWM");
       Duration cpu = process.info().totalCpuDuration().orElseThrow();
       long start = System.nanoTime();
       List<String> rows = Sql.rows(gateway, query + " OPTION (LABEL = 'measured')");
@@ -247,17 +247,8 @@ final class LakeBenchmark implements Callable<Integer> {
           Long.parseLong(fetched),
           wall,
           process.info().totalCpuDuration().orElseThrow().minus(cpu),
-          peakKilobytes(process) - peak);
+          server.kilobytes("VmHWM") - peak);
     }
-  }
-
-  /** The most resident memory that Linux has seen the process use. */
-  private static long peakKilobytes(ProcessHandle process) throws IOException {
-    return Files.readAllLines(Path.of("/proc", Long.toString(process.pid()), "status")).stream()
-        .filter(line -> line.startsWith("VmHWM:"))
-        .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", "")))
-        .findFirst()
-        .orElseThrow();
   }
 
   private static void check(Cost cost, List<String> expected) {
