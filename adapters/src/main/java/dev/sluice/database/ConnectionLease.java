@@ -83,6 +83,10 @@ final class ConnectionLease implements SourceLease, AutoCloseable {
     return withCatalog(() -> catalog().table(TablePath.ofTable(source, location)));
   }
 
+  List<String> run(String sql) {
+    return withCatalog(() -> link.run(sql));
+  }
+
   RemoteCatalog catalog() {
     return new RemoteCatalog(source, link);
   }

@@ -14,6 +14,7 @@ import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
@@ -23,6 +24,9 @@ import org.sqlite.SQLiteConfig;
 /** Opens read-only connections, with the session settings that bear on meaning fixed. */
 final class Connector {
   static final int TIMEOUT_SECONDS = 5;
+
+  /** A coordinator answers every second or so, even while its query has no rows. */
+  private static final int TRINO_SILENCE_SECONDS = 15;
 
   private final LocalStore files;
   private final PluginDrivers plugins;
@@ -40,6 +44,7 @@ final class Connector {
       case MYSQL, MARIADB -> new MariaDbLink(connection);
       case SQL_SERVER -> new SqlServerLink(connection);
       case SQLITE -> new SqliteLink(connection);
+      case TRINO -> new TrinoLink(connection);
       case OTHER -> new StandardLink(connection);
     };
   }
@@ -56,6 +61,7 @@ final class Connector {
       case MYSQL, MARIADB -> mariaDb(url, properties);
       case SQL_SERVER -> sqlServer(url, Objects.requireNonNull(database), properties);
       case SQLITE -> sqlite(source);
+      case TRINO -> trino(url, Objects.requireNonNull(database), properties);
       case OTHER -> plugins.driverFor(source).connect(url, properties);
     };
   }
@@ -117,6 +123,23 @@ final class Connector {
     return prepared(
         new com.microsoft.sqlserver.jdbc.SQLServerDriver().connect(url, properties),
         "SET ANSI_NULLS, ANSI_WARNINGS, ARITHABORT, CONCAT_NULL_YIELDS_NULL ON");
+  }
+
+  /** This contacts nothing: each query is a series of HTTP requests. */
+  private static Connection trino(String url, String catalog, Properties properties)
+      throws SQLException {
+    if (properties.getProperty("password", "").isEmpty()) {
+      properties.remove("password");
+    } else if (!Boolean.parseBoolean(properties.getProperty("SSL", "" + url.endsWith(":443")))) {
+      throw new SluiceException(
+          ErrorCode.INVALID_OPTION,
+          "Trino takes a password only over TLS. Add CONNECTION_OPTIONS = 'SSL=true', or use a credential without a SECRET.");
+    }
+    properties.setProperty("timezone", "UTC");
+    properties.setProperty("timeout", TRINO_SILENCE_SECONDS + "s");
+    Connection connection = new io.trino.jdbc.TrinoDriver().connect(url, properties);
+    connection.setCatalog(catalog.toLowerCase(Locale.ROOT));
+    return connection;
   }
 
   /**

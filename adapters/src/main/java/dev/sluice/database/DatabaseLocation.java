@@ -1,5 +1,6 @@
 package dev.sluice.database;
 
+import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -20,7 +21,7 @@ public record DatabaseLocation(
     Map<String, String> properties,
     int maxPoolSize) {
   private static final Pattern PREFIX =
-      Pattern.compile("(postgres(ql)?|mysql|mariadb|sqlserver|oracle|sqlite|odbc|jdbc):");
+      Pattern.compile("(postgres(ql)?|mysql|mariadb|sqlserver|oracle|sqlite|trino|odbc|jdbc):");
 
   public DatabaseLocation {
     properties = Map.copyOf(properties);
@@ -29,6 +30,13 @@ public record DatabaseLocation(
   /** Whether the prefix is a database's, whatever follows it. */
   public static boolean isDatabase(String location) {
     return PREFIX.matcher(location.strip().toLowerCase(Locale.ROOT)).lookingAt();
+  }
+
+  /** With one more property for the driver. */
+  public DatabaseLocation with(String property, String value) {
+    Map<String, String> all = new HashMap<>(properties);
+    all.put(property, value);
+    return new DatabaseLocation(product, url, database, all, maxPoolSize);
   }
 
   /** Checks both texts, and contacts nothing. */

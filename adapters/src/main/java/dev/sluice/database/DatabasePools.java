@@ -2,6 +2,7 @@ package dev.sluice.database;
 
 import com.google.common.base.Strings;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
 import dev.sluice.scan.ScanContext;
@@ -17,6 +18,7 @@ import java.util.TreeMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.function.BiPredicate;
+import java.util.function.Function;
 
 /**
  * The way in to every relational source. A statement takes one connection for each database that it
@@ -31,6 +33,10 @@ public final class DatabasePools implements AutoCloseable {
   private record Key(int sourceId, String database) {
     static Key of(DatabaseSource source, TablePath path) {
       return new Key(source.id(), Strings.nullToEmpty(path.database()));
+    }
+
+    static Key ofPreset(DatabaseSource source) {
+      return new Key(source.id(), Strings.nullToEmpty(source.location().database()));
     }
 
     static Key of(SourceUse use) {
@@ -111,6 +117,25 @@ public final class DatabasePools implements AutoCloseable {
     TablePath path = TablePath.ofTable(source, location);
     try (ConnectionLease lease = take(Key.of(source, path), source, context)) {
       return lease.withCatalog(() -> lease.catalog().describe(path));
+    }
+  }
+
+  /**
+   * Runs a statement of the gateway's own in the source's preset database, and gives the first
+   * column of its rows.
+   */
+  @CanIgnoreReturnValue
+  public List<String> run(DatabaseSource source, String sql, ScanContext context) {
+    try (ConnectionLease lease = take(Key.ofPreset(source), source, context)) {
+      return lease.run(sql);
+    }
+  }
+
+  /** Holds a connection to the source's preset database for just as long as the step takes. */
+  public <T> T withLease(
+      DatabaseSource source, ScanContext context, Function<SourceLease, T> step) {
+    try (ConnectionLease lease = take(Key.ofPreset(source), source, context)) {
+      return step.apply(lease);
     }
   }
 

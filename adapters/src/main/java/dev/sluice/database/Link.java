@@ -99,6 +99,20 @@ abstract class Link {
     return parts;
   }
 
+  /** One that {@link #interrupt} reaches. */
+  Statement newStatement() throws SQLException {
+    return connection.createStatement();
+  }
+
+  /** Runs any statement, and gives the first column of its rows, if it has any. */
+  final List<String> run(String sql) throws SQLException {
+    try (Statement statement = newStatement()) {
+      return statement.execute(sql)
+          ? collect(statement.getResultSet(), row -> row.getString(1))
+          : List.of();
+    }
+  }
+
   void endTransaction() throws SQLException {
     connection.rollback();
   }

@@ -39,7 +39,15 @@ final class LocationReader {
   /** Drivers that run inside the gateway, or that have a prefix and an allow-list of their own. */
   private static final Set<String> NOT_PLUGINS =
       Set.of(
-          "calcite", "duckdb", "avatica", "sqlite", "postgresql", "mysql", "mariadb", "sqlserver");
+          "calcite",
+          "duckdb",
+          "avatica",
+          "sqlite",
+          "postgresql",
+          "mysql",
+          "mariadb",
+          "sqlserver",
+          "trino");
 
   private final ConnectionOptions options;
   private final Map<String, String> properties = new HashMap<>();
@@ -69,6 +77,7 @@ final class LocationReader {
       case "mariadb" -> mysql(Product.MARIADB, address);
       case "sqlserver" -> sqlServer(address);
       case "oracle" -> oracle(address);
+      case "trino" -> trino(address);
       default -> throw invalid("has the prefix " + prefix + ", which is not a database's.");
     };
   }
@@ -178,6 +187,15 @@ final class LocationReader {
     return finish(Product.OTHER, url, null);
   }
 
+  private DatabaseLocation trino(Matcher address) {
+    options.flag("SSL").ifPresent(tls -> properties.put("SSL", tls));
+    options
+        .choice(List.of("FULL", "CA", "NONE"), "SSLVerification")
+        .ifPresent(mode -> properties.put("SSLVerification", mode));
+    properties.put("source", applicationName());
+    return finish(Product.TRINO, "jdbc:trino://" + server(address, 8080), database(address));
+  }
+
   private DatabaseLocation plugin(String location) {
     Matcher url = match(PLUGIN, location, "jdbc:name://host[:port][/database]");
     String prefix = url.group("prefix");
@@ -186,7 +204,7 @@ final class LocationReader {
     }
     if (NOT_PLUGINS.contains(prefix)) {
       throw invalid(
-          "cannot be jdbc:%s. That form is for drivers in the plugins folder; built in are postgresql://, mysql://, mariadb://, sqlserver:// and sqlite:///."
+          "cannot be jdbc:%s. That form is for drivers in the plugins folder; built in are postgresql://, mysql://, mariadb://, sqlserver://, trino:// and sqlite:///."
               .formatted(prefix));
     }
     return finish(Product.OTHER, location, null);

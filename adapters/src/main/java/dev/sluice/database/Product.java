@@ -7,6 +7,7 @@ public enum Product {
   MARIADB,
   SQL_SERVER,
   SQLITE,
+  TRINO,
   /** Reached through a plugin's driver. It is sent plain column lists only. */
   OTHER
 }

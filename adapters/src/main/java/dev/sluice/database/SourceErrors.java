@@ -5,8 +5,10 @@ import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
 import java.sql.SQLException;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Turns a driver's failure into one that names the source and holds no secret. */
 final class SourceErrors {
@@ -36,6 +38,25 @@ final class SourceErrors {
           18456, ErrorCode.SOURCE_DENIED,
           208, ErrorCode.SOURCE_NOT_FOUND,
           4060, ErrorCode.SOURCE_NOT_FOUND);
+
+  /** From Trino's StandardErrorCode and HiveErrorCode. It gives no SQLSTATE. */
+  private static final Map<Integer, ErrorCode> TRINO =
+      Map.of(
+          4, ErrorCode.SOURCE_DENIED,
+          8, ErrorCode.DIVISION_BY_ZERO,
+          9, ErrorCode.OVERFLOW,
+          19, ErrorCode.OVERFLOW,
+          28, ErrorCode.SUBQUERY_ROWS,
+          44, ErrorCode.SOURCE_NOT_FOUND,
+          45, ErrorCode.SOURCE_NOT_FOUND,
+          46, ErrorCode.SOURCE_NOT_FOUND,
+          0x100_0004, ErrorCode.SOURCE_NOT_FOUND);
+
+  /** Trino's numbers below this are for what is wrong with a query. */
+  private static final int TRINO_FIRST_INTERNAL = 0x1_0000;
+
+  /** Its user or its administrator cancelled the query, or its queue was full. */
+  private static final Set<Integer> TRINO_STOPPED = Set.of(2, 3, 31, 38);
 
   private SourceErrors() {}
 
@@ -71,6 +92,7 @@ final class SourceErrors {
           case MYSQL, MARIADB -> MARIADB.get(failure.getErrorCode());
           case SQL_SERVER -> SQL_SERVER.get(failure.getErrorCode());
           case SQLITE -> said.contains("integer overflow") ? ErrorCode.OVERFLOW : null;
+          case TRINO -> ofTrino(failure.getErrorCode(), said);
           case POSTGRESQL, OTHER -> null;
         };
     if (byNumber != null) {
@@ -84,5 +106,24 @@ final class SourceErrors {
       case "3D000", "42P01", "42S02" -> ErrorCode.SOURCE_NOT_FOUND;
       default -> state.startsWith("22") ? ErrorCode.CONVERSION : ErrorCode.SOURCE_UNAVAILABLE;
     };
+  }
+
+  private static @Nullable ErrorCode ofTrino(int number, String said) {
+    if (number == 0) {
+      // The number of the function fail(), and of the driver's own failures.
+      if (said.contains(TrinoSql.OUT_OF_RANGE)) {
+        return ErrorCode.OVERFLOW;
+      }
+      if (said.contains(TrinoSql.COMPUTES_OTHERWISE)) {
+        return ErrorCode.NOT_SUPPORTED;
+      }
+      return said.contains("Authentication failed") ? ErrorCode.SOURCE_DENIED : null;
+    }
+    if (number == TRINO_FIRST_INTERNAL && said.endsWith("Decimal overflow")) {
+      return ErrorCode.OVERFLOW;
+    }
+    boolean aboutQuery = number < TRINO_FIRST_INTERNAL && !TRINO_STOPPED.contains(number);
+    return TRINO.getOrDefault(
+        number, aboutQuery ? ErrorCode.NOT_SUPPORTED : ErrorCode.SOURCE_UNAVAILABLE);
   }
 }

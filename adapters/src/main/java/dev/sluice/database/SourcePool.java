@@ -46,7 +46,7 @@ final class SourcePool implements AutoCloseable {
     config.setValidationTimeout(VALIDATION_LIMIT.toMillis());
     config.setInitializationFailTimeout(-1);
     config.setReadOnly(true);
-    config.setAutoCommit(product == Product.POSTGRESQL);
+    config.setAutoCommit(product == Product.POSTGRESQL || product == Product.TRINO);
     this.hikari = new HikariDataSource(config);
   }
 

@@ -127,8 +127,7 @@ class StandardLink extends Link {
 
   @Override
   RemoteRows query(String sql) throws SQLException {
-    Statement statement = connection.createStatement();
-    running = statement;
+    Statement statement = newStatement();
     return JdbcRows.query(
         statement,
         sql,
@@ -147,6 +146,13 @@ class StandardLink extends Link {
   }
 
   @Override
+  final Statement newStatement() throws SQLException {
+    Statement statement = super.newStatement();
+    running = statement;
+    return statement;
+  }
+
+  @Override
   void interrupt() throws SQLException {
     Statement statement = running;
     if (statement != null && !statement.isClosed()) {
@@ -154,7 +160,7 @@ class StandardLink extends Link {
     }
   }
 
-  private static JdbcRows.Getter getterFor(int jdbcType) {
+  JdbcRows.Getter getterFor(int jdbcType) {
     return switch (jdbcType) {
       case Types.TINYINT, Types.SMALLINT, Types.INTEGER, Types.BIGINT -> JdbcRows.INTEGER;
       case Types.REAL, Types.FLOAT, Types.DOUBLE -> JdbcRows.DOUBLE;

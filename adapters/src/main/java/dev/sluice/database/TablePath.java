@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A LOCATION inside a database source, as the user spelled it.
  *
- * @param database the one to connect to, for products that need a connection for each
+ * @param database the one to connect to, for products that need a connection for each; in Trino, a
+ *     catalog
  * @param schema null for the default one; a MySQL database counts as a schema
  * @param table empty in the LOCATION of a schema
  */
@@ -65,7 +66,8 @@ record TablePath(@Nullable String database, @Nullable String schema, String tabl
       DatabaseSource source, String location, List<String> qualifiers, String table) {
     Product product = source.location().product();
     String preset = source.location().database();
-    boolean twoLevels = product == Product.POSTGRESQL || product == Product.SQL_SERVER;
+    boolean twoLevels =
+        product == Product.POSTGRESQL || product == Product.SQL_SERVER || product == Product.TRINO;
     if (qualifiers.size() > (twoLevels || product == Product.OTHER ? 2 : 1)) {
       throw invalid(location, "has too many parts for this kind of database.");
     }

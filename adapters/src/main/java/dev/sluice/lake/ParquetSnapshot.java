@@ -103,6 +103,38 @@ final class ParquetSnapshot implements PinnedParquet {
         .toList();
   }
 
+  @Override
+  public long listedBytes() {
+    return files.volume().get().bytes();
+  }
+
+  @Override
+  public ChosenFiles choose(Need need) {
+    List<FileChooser.Choice> chosen =
+        new FileChooser(files, binder, footers, need, context).choose();
+    Share share = shareOf(need, chosen);
+    long rows = share.rows().orElseThrow();
+    boolean stopsEarly = chosen.stream().anyMatch(choice -> choice.lastRows() != Need.ALL_ROWS);
+    double part = stopsEarly ? Math.min(1, (double) need.rows() / (double) rows) : 1;
+    return new ChosenFiles(
+        files.table(),
+        files.store(),
+        TableLocation.of(files.table()).get(0).base(),
+        need.columns(),
+        chosen.stream()
+            .map(FileChooser.Choice::bound)
+            .map(
+                bound ->
+                    new ChosenFiles.File(
+                        bound.file().entry(),
+                        bound.file().footer(),
+                        bound.stored(),
+                        bound.constants()))
+            .toList(),
+        (long) ((double) share.left().bytes() * part),
+        rows);
+  }
+
   private Local fetch(FileChooser.Choice choice) {
     ParquetFile file = choice.bound().file();
     if (file.store() instanceof LocalStore local && file.isReadWhole(choice.extent().columns())) {
@@ -202,8 +234,11 @@ final class ParquetSnapshot implements PinnedParquet {
 
   @Override
   public Share shareOf(Need need) {
+    return shareOf(need, choices.getOrDefault(need, List.of()));
+  }
+
+  private Share shareOf(Need need, List<FileChooser.Choice> chosen) {
     FileChooser chooser = new FileChooser(files, binder, footers, need, context);
-    List<FileChooser.Choice> chosen = choices.getOrDefault(need, List.of());
     long bytes = 0;
     long rows = 0;
     for (FileChooser.Choice choice : chosen) {

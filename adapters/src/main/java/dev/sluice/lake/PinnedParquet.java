@@ -11,6 +11,12 @@ public non-sealed interface PinnedParquet extends PinnedTable {
    */
   List<FileGroup> groups(Need need);
 
+  /** The size of all the files that were pinned. It takes no request. */
+  long listedBytes();
+
+  /** As {@link #groups}, but only footers are fetched. Not for Delta tables. */
+  ChosenFiles choose(Need need);
+
   /** The engine's message about a file, with the user's name for it in place of a copy's. */
   String withFileNames(String message);
 }

@@ -110,7 +110,7 @@ public final class BatchFile implements RowReader {
     }
   }
 
-  private static SluiceException failure(IOException cause) {
+  static SluiceException failure(IOException cause) {
     return new SluiceException(
         ErrorCode.OUT_OF_RESOURCES,
         "An open result could not be kept on disk (%s). Free some space in the data folder."

@@ -46,6 +46,14 @@ public final class RowBatch {
     size += count;
   }
 
+  /** Copies some columns of another batch into this one, which is empty. */
+  public void fillFrom(RowBatch source, List<Integer> sourceColumns) {
+    for (int i = 0; i < sourceColumns.size(); i++) {
+      column(i).copy(source.column(sourceColumns.get(i)), source.size());
+    }
+    addRows(source.size());
+  }
+
   /** Whether a reader should stop adding: the rows are many, or their text is long. */
   public boolean isFull() {
     long bytes = 0;

@@ -132,7 +132,7 @@ public final class LocalStore implements WritableStore {
     verifyUnchanged(entry);
   }
 
-  /** Fails with SOURCE_CHANGED if the file is no longer at this version. */
+  @Override
   public void verifyUnchanged(Entry entry) {
     if (!find(entry.key()).equals(Optional.of(entry))) {
       throw StoreErrors.changed(describe(entry.key()));

@@ -38,6 +38,11 @@ public interface ObjectStore {
   /** Fills the buffer, or fails with SOURCE_CHANGED if this version is gone. */
   void read(Entry entry, long offset, ByteBuffer target);
 
+  /** Fails with SOURCE_CHANGED if a file, which is not empty, is no longer at this version. */
+  default void verifyUnchanged(Entry entry) {
+    read(entry, 0, ByteBuffer.allocate(1));
+  }
+
   /** Fails unless the store answers and lets us read at the key, where nothing need exist. */
   void checkAccess(String key);
 

@@ -156,6 +156,10 @@ public final class SeaweedFs implements AutoCloseable {
         () -> client.putObject(put -> put.bucket(bucket).key(key), RequestBody.fromString(text)));
   }
 
+  public void upload(String bucket, String key, Path file) throws IOException {
+    awaitSuccess(() -> client.putObject(put -> put.bucket(bucket).key(key), file));
+  }
+
   public void delete(String bucket, String key) {
     client.deleteObject(delete -> delete.bucket(bucket).key(key));
   }

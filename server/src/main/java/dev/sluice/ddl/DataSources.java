@@ -6,6 +6,7 @@ import dev.sluice.catalog.DataSource;
 import dev.sluice.catalog.Header;
 import dev.sluice.catalog.MasterKey;
 import dev.sluice.catalog.MaxStaleness;
+import dev.sluice.catalog.ResourceManager;
 import dev.sluice.database.DatabaseLocation;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
@@ -17,6 +18,8 @@ import dev.sluice.store.StoreLocation;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** CREATE and ALTER EXTERNAL DATA SOURCE. Neither contacts the source. */
 final class DataSources {
@@ -25,7 +28,7 @@ final class DataSources {
   private static final String CREDENTIAL = "CREDENTIAL";
   private static final String PUSHDOWN = "PUSHDOWN";
   private static final String CONNECTION_OPTIONS = "CONNECTION_OPTIONS";
-  private static final String RESOURCE_MANAGER = "RESOURCE_MANAGER_LOCATION";
+  private static final String RESOURCE_MANAGER = ResourceManager.LOCATION;
   private static final List<String> OPTIONS =
       List.of(
           LOCATION,
@@ -34,6 +37,7 @@ final class DataSources {
           PUSHDOWN,
           CONNECTION_OPTIONS,
           RESOURCE_MANAGER,
+          ResourceManager.THRESHOLD,
           MaxStaleness.OPTION);
 
   private final Keyring keyring;
@@ -93,9 +97,12 @@ final class DataSources {
                 .map(text -> encrypt(text, header, options, context))
                 .orElse(defaults.connectionOptions())
             : null;
-    if (options.string(RESOURCE_MANAGER).isPresent() && defaults.type() != DataSource.Type.HADOOP) {
-      throw options.error(RESOURCE_MANAGER, RESOURCE_MANAGER + " needs TYPE = HADOOP.");
-    }
+    Map<String, String> recorded =
+        options.recorded(
+            defaults.options(),
+            List.of(RESOURCE_MANAGER, ResourceManager.THRESHOLD, MaxStaleness.OPTION));
+    recorded.remove(RESOURCE_MANAGER, "");
+    checkCluster(location, recorded.get(RESOURCE_MANAGER), defaults.type(), options);
     Names names = new Names(context);
     Integer credentialId =
         options
@@ -112,19 +119,39 @@ final class DataSources {
             .orElse(defaults.pushdown());
     DataSource source =
         new DataSource(
-            header,
-            location,
-            defaults.type(),
-            credentialId,
-            pushdown,
-            connectionOptions,
-            options.recorded(defaults.options(), List.of(RESOURCE_MANAGER, MaxStaleness.OPTION)));
+            header, location, defaults.type(), credentialId, pushdown, connectionOptions, recorded);
     // Each of these decides which host is shown which secret.
-    if (options.has(LOCATION) || options.has(CONNECTION_OPTIONS) || options.has(CREDENTIAL)) {
+    if (Stream.of(LOCATION, CONNECTION_OPTIONS, CREDENTIAL, RESOURCE_MANAGER)
+        .anyMatch(options::has)) {
       context.guard().require(Permission.CONTROL, names.database());
       Reach.requireCredential(source, context);
     }
     context.edit().put(source);
+  }
+
+  private static void checkCluster(
+      String location, @Nullable String cluster, DataSource.Type type, Options options) {
+    options
+        .string(ResourceManager.THRESHOLD)
+        .ifPresent(
+            size ->
+                options.checking(ResourceManager.THRESHOLD, () -> ResourceManager.threshold(size)));
+    if (options.string(RESOURCE_MANAGER).or(() -> options.string(LOCATION)).isEmpty()
+        || cluster == null) {
+      return;
+    }
+    if (DatabaseLocation.isDatabase(location)) {
+      throw options.error(
+          RESOURCE_MANAGER,
+          RESOURCE_MANAGER + " is for a source of files. Leave it out, or set it to ''.");
+    }
+    if (ResourceManager.isTrino(cluster)) {
+      options.checking(RESOURCE_MANAGER, () -> ResourceManager.parse(cluster));
+    } else if (type != DataSource.Type.HADOOP) {
+      throw options.error(
+          RESOURCE_MANAGER,
+          RESOURCE_MANAGER + " needs TYPE = HADOOP, unless it is trino://host:port/catalog.");
+    }
   }
 
   private void checkDatabase(
@@ -162,7 +189,7 @@ final class DataSources {
       // The lake's advice about prefixes lists only its own.
       String more =
           e.problem().contains("prefix")
-              ? " For a database, use postgresql, mysql, mariadb, sqlserver, oracle, odbc or sqlite."
+              ? " For a database, use postgresql, mysql, mariadb, sqlserver, oracle, trino, odbc or sqlite."
               : "";
       throw options.place(LOCATION, new SluiceException(e.code(), e.problem() + more));
     }

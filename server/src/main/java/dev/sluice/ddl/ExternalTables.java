@@ -8,7 +8,9 @@ import dev.sluice.catalog.DataSource;
 import dev.sluice.catalog.ExternalTable;
 import dev.sluice.catalog.FileFormat;
 import dev.sluice.catalog.MasterKey;
+import dev.sluice.catalog.ResourceManager;
 import dev.sluice.catalog.Schema;
+import dev.sluice.cluster.Clusters;
 import dev.sluice.database.DatabaseLocation;
 import dev.sluice.database.DatabasePools;
 import dev.sluice.database.DatabaseSource;
@@ -29,6 +31,7 @@ import dev.sluice.security.Keyring;
 import dev.sluice.security.OpenKeys;
 import dev.sluice.sql.algebra.NamedTable;
 import dev.sluice.store.StoreLocation;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -100,6 +103,29 @@ public final class ExternalTables {
     return DatabaseLocation.isDatabase(source.location())
         ? Optional.of(database(source, catalog, session))
         : Optional.empty();
+  }
+
+  /**
+   * The cluster of a source of files. A data source of the same database whose LOCATION is the
+   * cluster's lends it its login and its options.
+   */
+  public DatabaseSource cluster(
+      DataSource lake, ResourceManager manager, Catalog catalog, OpenKeys session) {
+    DatabaseSource found =
+        catalog.dependents(DataSource.class, lake.header().parentId()).stream()
+            .filter(source -> source.location().strip().equalsIgnoreCase(manager.location()))
+            .min(Comparator.comparing(DataSource::id))
+            .map(source -> database(source, catalog, session))
+            .orElseGet(
+                () ->
+                    new DatabaseSource(
+                        0, "", ResourceManager.parse(manager.location()), null, null));
+    return new DatabaseSource(
+        lake.id(),
+        manager.location(),
+        Clusters.forLakeWork(found.location()),
+        found.user(),
+        found.password());
   }
 
   TableDescription describeTable(ExternalTable table, DefinitionContext context) {

@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.UUID;
 
 /**
  * The folder that one gateway has to itself. Only {@code cache} and {@code spill} may be deleted.
@@ -76,6 +77,22 @@ final class DataFolder implements AutoCloseable {
 
   Path spill() {
     return root.resolve("spill");
+  }
+
+  /** Names what this gateway keeps in clusters. A backup leaves it out, so a copy gets another. */
+  String gatewayId() {
+    Path file = root.resolve("gateway-id");
+    try {
+      String id = Files.exists(file) ? Files.readString(file).strip() : "";
+      if (!id.matches("[0-9a-f]{12}")) {
+        id = UUID.randomUUID().toString().replace("-", "").substring(0, 12);
+        Files.writeString(file, id + "\n");
+      }
+      return id;
+    } catch (IOException e) {
+      throw new SluiceException(
+          ErrorCode.DATA_FOLDER, "Cannot use %s (%s). Check the disk.".formatted(file, e), e);
+    }
   }
 
   @Override

@@ -9,6 +9,7 @@ import dev.sluice.audit.AuditTrail;
 import dev.sluice.audit.Retention;
 import dev.sluice.backup.Backups;
 import dev.sluice.backup.Restore;
+import dev.sluice.cluster.Clusters;
 import dev.sluice.console.Console;
 import dev.sluice.database.DatabasePools;
 import dev.sluice.database.DatabaseSettings;
@@ -30,6 +31,7 @@ import dev.sluice.security.AdminLogin;
 import dev.sluice.security.Keyring;
 import dev.sluice.security.Logins;
 import dev.sluice.security.Passwords;
+import dev.sluice.session.ClusterTidying;
 import dev.sluice.session.GatewaySessions;
 import dev.sluice.session.OpenSessions;
 import dev.sluice.session.Services;
@@ -184,6 +186,8 @@ public final class Gateway implements AutoCloseable {
     transactions.define(edit -> ServiceSecrets.bringUpToDate(edit, keyring));
     keyring.serviceKeys().forgetRetired();
     ExternalTables externalTables = new ExternalTables(lake, databases, keyring);
+    Clusters clusters = new Clusters(databases, folder.spill(), folder::gatewayId);
+    transactions.afterCommit(new ClusterTidying(clusters, externalTables));
     Accelerator accelerator =
         Accelerator.start(
             transactions, folder.cache().resolve("results"), settings.cacheBytes() / 10, clock);
@@ -198,6 +202,7 @@ public final class Gateway implements AutoCloseable {
             transactions,
             lake,
             databases,
+            clusters,
             externalTables,
             new DefinitionRunner(keyring, passwords, externalTables),
             accelerator,

@@ -12,6 +12,7 @@ import dev.sluice.plan.PlanText;
 import dev.sluice.plan.pushdown.Barriers;
 import dev.sluice.plan.pushdown.Evaluator;
 import dev.sluice.plan.pushdown.Pushdown;
+import dev.sluice.plan.pushdown.RemoteTables;
 import dev.sluice.scan.RowBatch;
 import dev.sluice.scan.RowReader;
 import dev.sluice.sql.algebra.NamedTable;
@@ -25,6 +26,7 @@ import dev.sluice.transaction.RowWriter;
 import dev.sluice.transaction.Transaction;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Function;
@@ -56,6 +58,10 @@ final class PlanRunner implements Evaluator {
   private final QueryHints hints;
   private final StatementData data;
   private final Placement placement;
+  private final List<String> clusterNotes = new ArrayList<>();
+
+  /** Shown in place of a plan whose cluster queries would tell which hidden files were pruned. */
+  private @Nullable RelNode standIn;
 
   PlanRunner(
       Services services,
@@ -95,7 +101,13 @@ final class PlanRunner implements Evaluator {
   RelNode preview(RelNode plan) {
     data.guard(plan);
     RelNode lowered = Barriers.lower(plan);
-    return pushdown(lowered).map(pushdown -> pushdown.preview(lowered)).orElse(lowered);
+    Map<Integer, RemoteTables.Located> databases = databases(lowered);
+    Map<TableScan, RemoteTables.InCluster> inCluster =
+        cluster(lowered, () -> data.pins().expect(lowered))
+            .filter(cluster -> !run.record().concealsRows())
+            .map(ClusterRun::tables)
+            .orElse(Map.of());
+    return pushdown(databases, inCluster, pushdown -> pushdown.preview(lowered)).orElse(lowered);
   }
 
   /** The plan as it will run. Small sides of joins may be read on the way. */
@@ -107,18 +119,31 @@ final class PlanRunner implements Evaluator {
   /** For a plan that was made from one that {@link #data} expects. */
   RelNode optimizeExpected(RelNode plan) {
     RelNode limited = Barriers.lower(Recursion.withLimit(plan, hints.maxRecursion()));
-    return pushdown(limited).map(pushdown -> pushdown.apply(limited)).orElse(limited);
+    Map<Integer, RemoteTables.Located> databases = databases(limited);
+    Function<Map<TableScan, RemoteTables.InCluster>, RelNode> sent =
+        inCluster ->
+            pushdown(databases, inCluster, pushdown -> pushdown.apply(limited)).orElse(limited);
+    Optional<ClusterRun> cluster = cluster(limited, () -> {});
+    if (cluster.isPresent() && run.record().concealsRows()) {
+      standIn = limited;
+    }
+    return cluster.flatMap(each -> each.attempt(sent)).orElseGet(() -> sent.apply(Map.of()));
   }
 
   /** A plan as EXPLAIN shows it. */
   List<String> describe(RelNode plan, boolean hasRun) {
-    return PlanText.lines(
-        plan,
-        catalog,
-        data.pins().needs(plan),
-        placement::shareOf,
-        hasRun,
-        run.record().concealsRows());
+    RelNode shown = standIn == null ? plan : standIn;
+    List<String> lines =
+        new ArrayList<>(
+            PlanText.lines(
+                shown,
+                catalog,
+                data.pins().needs(shown),
+                placement::shareOf,
+                hasRun,
+                run.record().concealsRows()));
+    lines.addAll(clusterNotes);
+    return lines;
   }
 
   RowReader query(RelNode plan) {
@@ -203,13 +228,43 @@ final class PlanRunner implements Evaluator {
     }
   }
 
-  private Optional<Pushdown> pushdown(RelNode plan) {
+  private Map<Integer, RemoteTables.Located> databases(RelNode plan) {
     return new StatementSources(services, catalog, state.openKeys(), run)
-        .open(plan, hints.pushdown())
-        .map(
-            tables ->
-                new Pushdown(
-                    tables, this::estimate, this, hints.pushdown() == QueryHints.Pushdown.FORCE));
+        .open(plan, hints.pushdown());
+  }
+
+  /** Empty if no cluster is to work on the plan. */
+  private Optional<ClusterRun> cluster(RelNode plan, Runnable beforePinning) {
+    ClusterChoice choice =
+        new ClusterChoice(services, catalog, state.openKeys(), run, data.pins(), hints.pushdown());
+    List<ClusterChoice.Mention> mentions = choice.mentions(plan);
+    if (mentions.isEmpty()) {
+      return Optional.empty();
+    }
+    beforePinning.run();
+    List<ClusterChoice.Work> work = choice.choose(plan, mentions);
+    if (work.isEmpty()) {
+      return Optional.empty();
+    }
+    ClusterRun cluster = new ClusterRun(services.clusters(), run, work, isForced());
+    clusterNotes.addAll(cluster.notes());
+    return Optional.of(cluster);
+  }
+
+  /** Empty if no table is read elsewhere. */
+  private Optional<RelNode> pushdown(
+      Map<Integer, RemoteTables.Located> databases,
+      Map<TableScan, RemoteTables.InCluster> inCluster,
+      Function<Pushdown, RelNode> passes) {
+    if (databases.isEmpty() && inCluster.isEmpty()) {
+      return Optional.empty();
+    }
+    RemoteTables tables = new RemoteTables(databases, inCluster);
+    return Optional.of(passes.apply(new Pushdown(tables, this::estimate, this, isForced())));
+  }
+
+  private boolean isForced() {
+    return hints.pushdown() == QueryHints.Pushdown.FORCE;
   }
 
   private double estimate(TableScan scan) {

@@ -2,6 +2,7 @@ package dev.sluice.session;
 
 import com.google.common.collect.ImmutableSet;
 import com.google.common.primitives.Ints;
+import dev.sluice.catalog.DataSource;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
 import dev.sluice.sql.algebra.Recursion;
@@ -34,11 +35,22 @@ record QueryHints(
           RECOMPILE,
           EXPAND_VIEWS);
 
-  /** How much work databases are sent. */
+  /** How much work databases and clusters are sent. */
   enum Pushdown {
     BY_COST,
     FORCE,
-    DISABLE
+    DISABLE;
+
+    /** Fails where the hint and the source contradict each other. */
+    boolean allowsSendingTo(DataSource source) {
+      if (this == FORCE && !source.pushdown()) {
+        throw new SluiceException(
+            ErrorCode.INVALID_OPTION,
+            "FORCE EXTERNALPUSHDOWN needs PUSHDOWN = ON, but data source %s has it off. Remove the hint."
+                .formatted(source.name()));
+      }
+      return this != DISABLE && source.pushdown();
+    }
   }
 
   static QueryHints of(List<Option> options) {

@@ -3,6 +3,7 @@ package dev.sluice.session;
 import dev.sluice.accelerate.Accelerator;
 import dev.sluice.admission.Admission;
 import dev.sluice.backup.Backups;
+import dev.sluice.cluster.Clusters;
 import dev.sluice.database.DatabasePools;
 import dev.sluice.ddl.DefinitionRunner;
 import dev.sluice.ddl.ExternalTables;
@@ -24,6 +25,7 @@ public record Services(
     Transactions transactions,
     Lake lake,
     DatabasePools databases,
+    Clusters clusters,
     ExternalTables externalTables,
     DefinitionRunner definitions,
     Accelerator accelerator,

@@ -260,6 +260,11 @@ final class StatementRun implements ScanContext {
     remarks.add(warning);
   }
 
+  /** A warning about how the rows were computed, which a cached result does not repeat. */
+  void warnOfThisRun(String message) {
+    warnings.accept(new Warning("01000", message));
+  }
+
   private void withTurn(Consumer<Turn> change) {
     Turn held = turn;
     if (held != null) {

@@ -27,6 +27,7 @@ import dev.sluice.sql.type.TSqlTypeFactory;
 import dev.sluice.transaction.Transaction;
 import dev.sluice.type.Column;
 import dev.sluice.type.TypeKind;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -38,6 +39,9 @@ import org.apache.calcite.sql.SqlNode;
 
 /** Takes one parsed statement through binding, and hands it to what carries it out. */
 final class StatementRunner {
+  /** How long a DROP waits for a cluster to drop its side too. */
+  private static final Duration TIDYING_WAIT = Duration.ofSeconds(3);
+
   private final Services services;
   private final SessionState state;
   private final Request request;
@@ -119,6 +123,9 @@ final class StatementRunner {
               .run(export, Defining::new));
     }
     long rows = inTransaction(transaction -> change(statement, transaction));
+    if (statement instanceof Definition.Drop) {
+      services.clusters().awaitTidying(TIDYING_WAIT);
+    }
     if (statement instanceof Definition.AlterMaterializedView alter && !alter.disables()) {
       views().rebuild(alter.name());
     }

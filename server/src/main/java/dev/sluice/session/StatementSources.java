@@ -8,8 +8,6 @@ import dev.sluice.database.Product;
 import dev.sluice.database.RemoteTable;
 import dev.sluice.database.SourceLease;
 import dev.sluice.database.SourceUse;
-import dev.sluice.error.ErrorCode;
-import dev.sluice.error.SluiceException;
 import dev.sluice.plan.pushdown.RemoteSource;
 import dev.sluice.plan.pushdown.RemoteTables;
 import dev.sluice.plan.remote.Dialect;
@@ -18,7 +16,6 @@ import dev.sluice.sql.algebra.Plans;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Optional;
 import org.apache.calcite.rel.RelNode;
 
 /** Reserves the databases that a plan reads, all at once, and looks its tables up in them. */
@@ -35,8 +32,8 @@ final class StatementSources {
     this.run = run;
   }
 
-  /** Empty if the plan reads no database. */
-  Optional<RemoteTables> open(RelNode plan, QueryHints.Pushdown hint) {
+  /** By the external tables' ids. */
+  Map<Integer, RemoteTables.Located> open(RelNode plan, QueryHints.Pushdown hint) {
     Map<ExternalTable, SourceUse> uses = new LinkedHashMap<>();
     for (RelNode node : Plans.nodes(plan)) {
       RemoteTables.externalTable(node)
@@ -49,26 +46,20 @@ final class StatementSources {
                           source -> uses.put(table, new SourceUse(source, table.location()))));
     }
     if (uses.isEmpty()) {
-      return Optional.empty();
+      return Map.of();
     }
     Leases leases = services.databases().lease(uses.values(), run);
     run.onEnd(leases::close);
     Map<Integer, RemoteTables.Located> located = new HashMap<>();
     uses.forEach((table, use) -> located.put(table.id(), locate(table, leases.of(use), hint)));
-    return Optional.of(new RemoteTables(located));
+    return located;
   }
 
   private RemoteTables.Located locate(
       ExternalTable table, SourceLease lease, QueryHints.Pushdown hint) {
     DataSource source = catalog.get(DataSource.class, table.dataSourceId());
-    if (hint == QueryHints.Pushdown.FORCE && !source.pushdown()) {
-      throw new SluiceException(
-          ErrorCode.INVALID_OPTION,
-          "FORCE EXTERNALPUSHDOWN needs PUSHDOWN = ON, but data source %s has it off. Remove the hint."
-              .formatted(source.name()));
-    }
     String refusal = null;
-    if (!source.pushdown() || hint == QueryHints.Pushdown.DISABLE) {
+    if (!hint.allowsSendingTo(source)) {
       refusal =
           source.pushdown()
               ? "the query has DISABLE EXTERNALPUSHDOWN"

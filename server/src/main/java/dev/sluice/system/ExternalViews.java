@@ -18,6 +18,7 @@ import dev.sluice.catalog.DataSource;
 import dev.sluice.catalog.ExternalTable;
 import dev.sluice.catalog.FileFormat;
 import dev.sluice.catalog.MasterKey;
+import dev.sluice.catalog.ResourceManager;
 import dev.sluice.catalog.Schema;
 import dev.sluice.catalog.ServerCredential;
 import java.util.List;
@@ -85,7 +86,7 @@ final class ExternalViews {
         .nullable(
             "resource_manager_location",
             text(4000),
-            source -> source.options().get("RESOURCE_MANAGER_LOCATION"))
+            source -> source.options().get(ResourceManager.LOCATION))
         .column(
             "credential_id", INT, source -> Objects.requireNonNullElse(source.credentialId(), 0))
         .nulls(NAME, "database_name", "shard_map_name")

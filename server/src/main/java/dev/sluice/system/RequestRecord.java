@@ -6,6 +6,7 @@ import dev.sluice.scan.RejectedRow;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.DoubleSupplier;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +32,7 @@ public final class RequestRecord {
   private volatile @Nullable Integer resultCacheHit;
   private volatile @Nullable Boolean planCacheHit;
   private volatile @Nullable String materializedViews;
+  private volatile @Nullable String engine;
   private volatile boolean hidesCommand;
   private volatile boolean concealsRows;
   private volatile @Nullable DoubleSupplier progress;
@@ -133,6 +135,15 @@ public final class RequestRecord {
 
   public void materializedViews(String names) {
     materializedViews = cut(names, COMMAND_LENGTH);
+  }
+
+  /** What reads the request's files, or null for the gateway. */
+  public void engine(@Nullable String name) {
+    engine = name;
+  }
+
+  String engine() {
+    return Objects.requireNonNullElse(engine, "local");
   }
 
   public @Nullable Integer resultCacheHit() {

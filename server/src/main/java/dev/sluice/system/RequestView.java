@@ -94,7 +94,7 @@ public final class RequestView {
         .column("source_rows", BIGINT, row -> row.request().sourceRows())
         .column("rejected_rows", BIGINT, row -> row.request().rejectedRows())
         .nullable("materialized_view", text(RequestRecord.COMMAND_LENGTH), Row::materializedViews)
-        .column("engine", NAME, row -> "local")
+        .column("engine", NAME, row -> row.request().engine())
         .nullable("plan_cache_hit", DataType.BIT, row -> row.request().planCacheHit())
         .column(
             "columnar_copies",

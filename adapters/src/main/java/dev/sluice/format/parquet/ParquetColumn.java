@@ -36,6 +36,15 @@ public record ParquetColumn(
     return ParquetTypes.isNested(element);
   }
 
+  /** The digits of a second that a time or timestamp counts. */
+  public int fractionDigits() {
+    return ParquetTypes.fractionDigits(element);
+  }
+
+  public boolean isUnsigned() {
+    return ParquetTypes.isUnsigned(element);
+  }
+
   boolean isStruct() {
     return !fields.isEmpty()
         && !isRepeated()

@@ -20,7 +20,8 @@ import picocli.CommandLine.ScopeType;
       ExportBenchmark.class,
       CopiesBenchmark.class,
       LakeBenchmark.class,
-      FootprintBenchmark.class
+      FootprintBenchmark.class,
+      TrinoBenchmark.class
     })
 public final class Bench {
   private Bench() {}

@@ -2,7 +2,6 @@ package dev.sluice.conformance.bench;
 
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
-import com.google.common.math.Quantiles;
 import dev.sluice.conformance.federation.Sources;
 import dev.sluice.conformance.tpch.Answer;
 import dev.sluice.conformance.tpch.DatabasePlacement;
@@ -44,7 +43,7 @@ final class FederationBenchmark implements Callable<Integer> {
       GROUP BY o_orderpriority, o_orderstatus ORDER BY o_orderpriority, o_orderstatus""";
 
   /** Its conditions use both tables, so every order has to be fetched. */
-  private static final String LARGE_JOIN =
+  static final String LARGE_JOIN =
       """
       SELECT o_orderpriority, COUNT(*) AS lines, SUM(l_extendedprice) AS total
       FROM orders JOIN lineitem ON l_orderkey = o_orderkey
@@ -73,12 +72,8 @@ final class FederationBenchmark implements Callable<Integer> {
   @Option(names = "--jvm-option", paramLabel = "OPTION", description = "For the gateway's JVM.")
   private List<String> jvmOptions = new ArrayList<>();
 
-  private interface Work {
-    void run() throws SQLException;
-  }
-
   /** A query for the gateway, and what it is measured against. */
-  private record Case(String name, String query, Work direct) {}
+  private record Case(String name, String query, Race.Work direct) {}
 
   @Override
   public Integer call() throws Exception {
@@ -162,21 +157,11 @@ final class FederationBenchmark implements Callable<Integer> {
     }
   }
 
-  private void measure(Case measured, Connection gateway, Answer expected) throws SQLException {
+  private void measure(Case measured, Connection gateway, Answer expected) throws Exception {
     List<Answer> answers = new ArrayList<>();
-    Work sluice = () -> answers.add(Answer.of(gateway, measured.query()));
-    List<Double> ours = new ArrayList<>();
-    List<Double> theirs = new ArrayList<>();
-    for (int round = 0; round < warmupRounds + rounds; round++) {
-      // Taking turns to go first spreads any gain from following the other.
-      if (round % 2 == 0) {
-        ours.add(milliseconds(sluice));
-        theirs.add(milliseconds(measured.direct()));
-      } else {
-        theirs.add(milliseconds(measured.direct()));
-        ours.add(milliseconds(sluice));
-      }
-    }
+    Race race =
+        new Race(() -> answers.add(Answer.of(gateway, measured.query())), measured.direct())
+            .run(warmupRounds, rounds);
     for (Answer answer : answers) {
       answer
           .difference(expected.rows(), column -> BigDecimal.ZERO)
@@ -189,19 +174,9 @@ final class FederationBenchmark implements Callable<Integer> {
         Locale.ROOT,
         "| %-10s | %9.1f | %9.1f | %5.2f | %11d |%n",
         measured.name(),
-        median(ours),
-        median(theirs),
-        median(ours) / median(theirs),
+        race.median(0),
+        race.median(1),
+        race.median(0) / race.median(1),
         Sources.rowsFetchedBy(gateway, measured.query()));
-  }
-
-  private double median(List<Double> times) {
-    return Quantiles.median().compute(times.subList(warmupRounds, times.size()));
-  }
-
-  private static double milliseconds(Work work) throws SQLException {
-    long start = System.nanoTime();
-    work.run();
-    return (System.nanoTime() - start) / 1e6;
   }
 }

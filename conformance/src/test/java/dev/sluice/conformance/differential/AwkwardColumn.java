@@ -91,7 +91,7 @@ enum AwkwardColumn {
       case "float" -> "double precision";
       case "bit" -> product == Product.MARIADB ? "bit(1)" : "boolean";
       case "nvarchar(20)" -> "varchar(20)";
-      case "datetime2(6)" -> product == Product.MARIADB ? "datetime(6)" : "timestamp";
+      case "datetime2(6)" -> product == Product.MARIADB ? "datetime(6)" : "timestamp(6)";
       // SQLite would round these to a double.
       case "decimal(38,10)" -> product == Product.SQLITE ? "text" : type;
       default -> type;
@@ -102,9 +102,10 @@ enum AwkwardColumn {
     return Splitter.on('|').splitToList(values);
   }
 
-  /** A sample as every source's INSERT takes it. */
-  String inserted(String sample) {
-    return family == Family.BIT ? String.valueOf(sample.equals("1")) : Sql.literal(sample);
+  /** A sample as the source's INSERT takes it. */
+  String inserted(String sample, Product product) {
+    String value = family == Family.BIT ? String.valueOf(sample.equals("1")) : Sql.literal(sample);
+    return product == Product.TRINO ? "CAST(" + value + " AS " + type(product) + ")" : value;
   }
 
   @Override

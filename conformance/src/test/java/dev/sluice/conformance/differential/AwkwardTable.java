@@ -38,22 +38,28 @@ enum AwkwardTable {
   /** The statements that create and fill it. Backslashes in them are not escapes. */
   List<String> script(Product product, long seed) {
     List<String> script = new ArrayList<>();
-    script.add(
-        "CREATE TABLE " + this + columns("NOT NULL PRIMARY KEY", column -> column.type(product)));
+    String key = product == Product.TRINO ? "" : "NOT NULL PRIMARY KEY";
+    script.add("CREATE TABLE " + this + columns(key, column -> column.type(product)));
     Random random = new Random(seed + rowCount);
     List<List<String>> columns =
-        Arrays.stream(AwkwardColumn.values()).map(column -> deal(column, random)).toList();
+        Arrays.stream(AwkwardColumn.values()).map(column -> deal(column, product, random)).toList();
+    List<String> rows = new ArrayList<>();
     for (int row = 0; row < rowCount; row++) {
       int index = row;
       String values = columns.stream().map(column -> column.get(index)).collect(joining(", "));
-      script.add("INSERT INTO %s VALUES (%s, %s)".formatted(this, row + 1, values));
+      rows.add("(%s, %s)".formatted(row + 1, values));
+    }
+    if (!rows.isEmpty()) {
+      script.add("INSERT INTO %s VALUES %s".formatted(this, String.join(", ", rows)));
     }
     return script;
   }
 
   /** Whole shuffled decks, so that the largest table has every sample and some NULLs. */
-  private List<String> deal(AwkwardColumn column, Random random) {
-    List<String> deck = new ArrayList<>(column.samples().stream().map(column::inserted).toList());
+  private List<String> deal(AwkwardColumn column, Product product, Random random) {
+    List<String> deck =
+        new ArrayList<>(
+            column.samples().stream().map(sample -> column.inserted(sample, product)).toList());
     deck.addAll(Collections.nCopies(1 + deck.size() / 8, "NULL"));
     List<String> dealt = new ArrayList<>();
     while (dealt.size() < rowCount) {

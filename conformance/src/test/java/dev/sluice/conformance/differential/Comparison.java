@@ -2,7 +2,6 @@ package dev.sluice.conformance.differential;
 
 import com.google.common.collect.ConcurrentHashMultiset;
 import com.google.common.collect.Multiset;
-import dev.sluice.database.Product;
 import dev.sluice.testing.Sql;
 import dev.sluice.type.Collation;
 import java.sql.Connection;
@@ -20,6 +19,8 @@ final class Comparison {
   private static final int EXPLAIN_EVERY = 5;
   private static final Pattern REMOTE_WORK =
       Pattern.compile("\\b(WHERE|GROUP BY|DISTINCT|JOIN|UNION|LIMIT|FETCH|COUNT|SUM|MIN|MAX)\\b");
+
+  private static final Pattern FILE_LIST = Pattern.compile("WHERE \"\\$path\"");
 
   private final Collation collation;
   private final Multiset<Count> counts = ConcurrentHashMultiset.create();
@@ -45,9 +46,9 @@ final class Comparison {
   }
 
   /** Prints and keeps a report if the copies disagree. */
-  void check(RandomQuery query, Connection connection) {
+  void check(RandomQuery query, List<String> schemas, Connection connection) {
     Map<String, String> texts = new LinkedHashMap<>();
-    for (String schema : Copies.schemas()) {
+    for (String schema : schemas) {
       texts.put(schema, Copies.hasPushdown(schema) ? query.pushedSql(schema) : query.sql(schema));
     }
     boolean foldsText = query.choosesSpelling() && !collation.isExact();
@@ -70,7 +71,9 @@ final class Comparison {
       texts.forEach(
           (schema, sql) -> {
             if (Copies.hasPushdown(schema)
-                && sent(connection, sql).stream().anyMatch(REMOTE_WORK.asPredicate())) {
+                && sent(connection, sql).stream()
+                    .map(line -> FILE_LIST.matcher(line).replaceAll(""))
+                    .anyMatch(REMOTE_WORK.asPredicate())) {
               pushed.add(schema);
             }
           });
@@ -107,9 +110,11 @@ final class Comparison {
     return counts.count(what);
   }
 
-  /** Of the plans that were looked at, those that sent this database more than a column list. */
-  double pushedShare(Product product) {
-    return pushed.count(Copies.schema(product, true)) / (double) count(Count.EXPLAINED);
+  /**
+   * Of the plans that were looked at, those that sent this copy's source more than a column list.
+   */
+  double pushedShare(String schema) {
+    return pushed.count(schema) / (double) count(Count.EXPLAINED);
   }
 
   List<String> failures() {

@@ -6,34 +6,35 @@ import dev.sluice.gateway.GatewaySettings;
 import dev.sluice.testing.DatabaseServer;
 import dev.sluice.testing.Sql;
 import dev.sluice.testing.TestGateway;
+import dev.sluice.testing.Trino;
 import dev.sluice.type.Collation;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
-import java.util.stream.Stream;
 
 /**
- * A gateway with seven copies of the awkward tables, each in a schema: one in Parquet, and for each
- * database one with pushdown and one without.
+ * A gateway with copies of the awkward tables, each in a schema: one in Parquet, and for each
+ * source one with pushdown and one without.
  */
 final class Copies implements AutoCloseable {
   static final String LAKE = "lake";
-  static final List<Product> PRODUCTS =
-      List.of(Product.POSTGRESQL, Product.MARIADB, Product.SQLITE);
+
+  /** The Parquet files again, on a source that has a cluster. */
+  static final String CLUSTER = "cluster_on";
 
   private static final String DATABASE = "awkward";
 
   private final TestGateway gateway;
   private final Collation collation;
+  private final List<String> schemas = new ArrayList<>();
 
-  /** Over servers that {@link #fill} has filled from the same seed. */
-  Copies(DatabaseServer postgres, DatabaseServer mariaDb, long seed, Collation collation)
-      throws IOException, SQLException {
+  private Copies(long seed, Collation collation) throws IOException, SQLException {
     // On tables this small, a query's threads would only wait for each other.
     this.gateway =
         TestGateway.start(
@@ -41,30 +42,78 @@ final class Copies implements AutoCloseable {
                 settings.withLimits(settings.cacheBytes(), new GatewaySettings.EngineLimits(0, 1)));
     this.collation = collation;
     gateway.execute("CREATE DATABASE " + DATABASE + " COLLATE " + collation.name());
-    Path sqlite = gateway.lake().resolve("awkward.db");
+    try (Connection duckDb = DriverManager.getConnection("jdbc:duckdb:");
+        Connection connection = connect()) {
+      create(duckDb, Product.OTHER, seed);
+      for (AwkwardTable table : AwkwardTable.values()) {
+        Path file = gateway.lake().resolve(table + ".parquet");
+        Sql.execute(duckDb, "COPY " + table + " TO " + Sql.literal(file));
+      }
+      Sql.execute(connection, "CREATE EXTERNAL FILE FORMAT parquet WITH (FORMAT_TYPE = PARQUET)");
+      declareFiles(connection, LAKE, "PUSHDOWN = ON");
+    }
+  }
+
+  /** In SQLite, and in servers that {@link #fill} has filled from the same seed. */
+  static Copies inDatabases(
+      DatabaseServer postgres, DatabaseServer mariaDb, long seed, Collation collation)
+      throws IOException, SQLException {
+    Copies copies = new Copies(seed, collation);
+    Path sqlite = copies.gateway.lake().resolve("awkward.db");
     try (Connection file = DriverManager.getConnection("jdbc:sqlite:" + sqlite)) {
       create(file, Product.SQLITE, seed);
     }
-    try (Connection connection = connect()) {
-      declareLake(connection, seed);
-      for (boolean pushdown : List.of(true, false)) {
+    try (Connection connection = copies.connect()) {
+      for (boolean pushdown : List.of(false, true)) {
         String option = "PUSHDOWN = " + (pushdown ? "ON" : "OFF");
         String schema = schema(Product.POSTGRESQL, pushdown);
         Sources.declare(connection, schema, postgres, option);
-        declareTables(
+        copies.declareTables(
             connection, schema, table -> at(Sources.location(postgres, table.toString())));
 
         schema = schema(Product.MARIADB, pushdown);
         Sources.declare(connection, schema, mariaDb, option);
-        declareTables(connection, schema, table -> at(Sources.location(mariaDb, table.toString())));
+        copies.declareTables(
+            connection, schema, table -> at(Sources.location(mariaDb, table.toString())));
 
         schema = schema(Product.SQLITE, pushdown);
-        Sql.execute(
-            connection,
-            "CREATE EXTERNAL DATA SOURCE %s WITH (LOCATION = %s, %s)"
-                .formatted(schema, Sql.literal("sqlite://" + sqlite), option));
-        declareTables(connection, schema, table -> at(table.toString()));
+        declareSource(connection, schema, "sqlite://" + sqlite, option);
+        copies.declareTables(connection, schema, table -> at(table.toString()));
       }
+    }
+    return copies;
+  }
+
+  /** Read by the cluster from the files, and held by it as {@link #fill} left them. */
+  static Copies inTrino(Trino trino, long seed, Collation collation)
+      throws IOException, SQLException {
+    Copies copies = new Copies(seed, collation);
+    try (Connection connection = copies.connect()) {
+      copies.declareFiles(
+          connection,
+          CLUSTER,
+          "RESOURCE_MANAGER_LOCATION = " + Sql.literal(trino.location(Trino.LAKE)));
+      for (boolean pushdown : List.of(false, true)) {
+        String schema = schema(Product.TRINO, pushdown);
+        declareSource(
+            connection,
+            schema,
+            trino.location(Trino.MEMORY),
+            "PUSHDOWN = " + (pushdown ? "ON" : "OFF"));
+        copies.declareTables(connection, schema, table -> at(DATABASE + "." + table));
+      }
+    }
+    return copies;
+  }
+
+  static void fill(Trino trino, long seed) throws SQLException {
+    trino.run("CREATE SCHEMA IF NOT EXISTS " + DATABASE);
+    try (Connection connection = trino.connect(Trino.MEMORY)) {
+      connection.setSchema(DATABASE);
+      for (AwkwardTable table : AwkwardTable.values()) {
+        Sql.execute(connection, "DROP TABLE IF EXISTS " + table);
+      }
+      create(connection, Product.TRINO, seed);
     }
   }
 
@@ -87,10 +136,8 @@ final class Copies implements AutoCloseable {
   }
 
   /** Parquet's first. */
-  static List<String> schemas() {
-    Stream<String> remote =
-        PRODUCTS.stream().flatMap(each -> Stream.of(schema(each, false), schema(each, true)));
-    return Stream.concat(Stream.of(LAKE), remote).toList();
+  List<String> schemas() {
+    return schemas;
   }
 
   static boolean hasPushdown(String schema) {
@@ -110,20 +157,18 @@ final class Copies implements AutoCloseable {
     gateway.close();
   }
 
-  private void declareLake(Connection connection, long seed) throws SQLException {
-    try (Connection duckDb = DriverManager.getConnection("jdbc:duckdb:")) {
-      create(duckDb, Product.OTHER, seed);
-      for (AwkwardTable table : AwkwardTable.values()) {
-        Path file = gateway.lake().resolve(table + ".parquet");
-        Sql.execute(duckDb, "COPY " + table + " TO " + Sql.literal(file));
-      }
-    }
+  private void declareFiles(Connection connection, String schema, String option)
+      throws SQLException {
+    declareSource(connection, schema, gateway.lake().toUri().toString(), option);
+    declareTables(connection, schema, table -> at(table + ".parquet") + ", FILE_FORMAT = parquet");
+  }
+
+  private static void declareSource(
+      Connection connection, String name, String location, String option) throws SQLException {
     Sql.execute(
         connection,
-        "CREATE EXTERNAL DATA SOURCE %s WITH (LOCATION = %s)"
-            .formatted(LAKE, Sql.literal(gateway.lake().toUri())),
-        "CREATE EXTERNAL FILE FORMAT parquet WITH (FORMAT_TYPE = PARQUET)");
-    declareTables(connection, LAKE, table -> at(table + ".parquet") + ", FILE_FORMAT = parquet");
+        "CREATE EXTERNAL DATA SOURCE %s WITH (LOCATION = %s, %s)"
+            .formatted(name, Sql.literal(location), option));
   }
 
   private static void create(Connection source, Product product, long seed) throws SQLException {
@@ -137,9 +182,10 @@ final class Copies implements AutoCloseable {
   }
 
   /** The schema has the name of its data source. */
-  private static void declareTables(
+  private void declareTables(
       Connection connection, String schema, Function<AwkwardTable, String> options)
       throws SQLException {
+    schemas.add(schema);
     Sql.execute(connection, "CREATE SCHEMA " + schema);
     for (AwkwardTable table : AwkwardTable.values()) {
       Sql.execute(

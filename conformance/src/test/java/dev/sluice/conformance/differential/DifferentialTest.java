@@ -1,191 +1,31 @@
 package dev.sluice.conformance.differential;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
-import dev.sluice.conformance.differential.Comparison.Count;
-import dev.sluice.database.Product;
 import dev.sluice.testing.DatabaseServer;
 import dev.sluice.testing.MariaDb;
 import dev.sluice.testing.Postgres;
 import dev.sluice.type.Collation;
-import java.sql.Connection;
-import java.sql.SQLException;
-import java.util.ArrayDeque;
-import java.util.Collections;
-import java.util.Deque;
-import java.util.concurrent.Callable;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
-import java.util.concurrent.atomic.AtomicInteger;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestInstance;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
-/**
- * Pushdown on, pushdown off and Parquet give the same answers.
- *
- * <p>The properties {@code sluice.differential.seed}, {@code .count} and {@code .collation} change
- * a run. The seed deals the rows, and the queries are numbered upwards from it. To run one query
- * again, keep the seed and set {@code .first} to its number and {@code .count} to 1.
- */
-@TestInstance(TestInstance.Lifecycle.PER_CLASS)
-class DifferentialTest {
-  private static final String PROPERTY = "sluice.differential.";
-  private static final long SEED = Long.getLong(PROPERTY + "seed", 1);
-  private static final int CLIENTS = 2;
-  private static final int MOST_FAILURES = 40;
-  private static final int PROGRESS_EVERY = 500;
-
-  /** Shares of fewer queries than this are chance. */
-  private static final int ENOUGH_FOR_SHARES = 100;
-
-  private final Deque<AutoCloseable> servers = new ArrayDeque<>();
+/** Against PostgreSQL, MariaDB and SQLite. */
+class DifferentialTest extends DifferentialContract {
   private DatabaseServer postgres;
   private DatabaseServer mariaDb;
-  private Copies copies;
 
-  @BeforeAll
-  void start() throws Exception {
+  @Override
+  void startSources() throws Exception {
     postgres = Postgres.start();
     servers.push(postgres);
     mariaDb = MariaDb.start();
     servers.push(mariaDb);
     Copies.fill(postgres, mariaDb, SEED);
-    String collation = System.getProperty(PROPERTY + "collation", Collation.EXACT.name());
-    copies = new Copies(postgres, mariaDb, SEED, Collation.named(collation));
-    servers.push(copies);
   }
 
-  @AfterAll
-  void stop() throws Exception {
-    for (AutoCloseable server : servers) {
-      server.close();
-    }
+  @Override
+  Copies newCopies(Collation collation) throws Exception {
+    return Copies.inDatabases(postgres, mariaDb, SEED, collation);
   }
 
-  @Test
-  void shortRun() throws Exception {
-    run(copies, SEED, 120);
-  }
-
-  @Test
-  void shortRunInACaseBlindDatabase() throws Exception {
-    try (Copies blind =
-        new Copies(postgres, mariaDb, SEED, Collation.named("SQL_Latin1_General_CP1_CI_AS"))) {
-      run(blind, SEED + 120, 40);
-    }
-  }
-
-  @Test
-  @Tag("long")
-  void fullRun() throws Exception {
-    run(copies, SEED, 20_000);
-  }
-
-  /** The data itself, and what random queries once found. */
-  @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "SELECT * FROM {source}.many",
-        "SELECT id FROM {source}.many WHERE flag = 1 OR flag NOT IN (1, NULL)",
-        "SELECT COALESCE(flag, CAST(1 AS bit)) AS c0, IIF(k > 1, flag, NULL) AS c1 FROM {source}.many"
-      })
-  void agreeOn(String query) throws SQLException {
-    Comparison comparison = new Comparison(copies.collation());
-    try (Connection connection = copies.connect()) {
-      comparison.check(new RandomQuery(1, query, false, false, false, true), connection);
-    }
-    assertThat(comparison.failures()).isEmpty();
-    assertThat(comparison.count(Count.WITH_ROWS)).isOne();
-  }
-
-  /** No plan can answer these without meeting the bad row, so none may answer. */
-  @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "SELECT id / k FROM %s.many",
-        "SELECT id %% k FROM %s.many",
-        "SELECT rate / price FROM %s.many",
-        "SELECT 1 / f FROM %s.many",
-        "SELECT COUNT(*) FROM %s.many WHERE id / k > 2",
-        "SELECT n + 1 FROM %s.many",
-        "SELECT MAX(n * 2) FROM %s.many",
-        "SELECT COUNT(*) FROM %s.many WHERE n + n > id",
-        "SELECT MAX(small + small) FROM %s.many",
-        "SELECT MIN(big - 1) FROM %s.many",
-        "SELECT MAX(- n) FROM %s.many",
-        "SELECT MAX(ABS(big)) FROM %s.many",
-        "SELECT MAX(wide + wide) FROM %s.many",
-        "SELECT MAX(far_f * 10) FROM %s.many",
-        "SELECT MAX(CAST(big AS int)) FROM %s.many",
-        "SELECT MAX(CAST(rate AS decimal(5,1))) FROM %s.many",
-        "SELECT MAX(CAST(s AS int)) FROM %s.many",
-        "SELECT SUM(big) FROM %s.many WHERE big > 0",
-        "SELECT SUM(wide) FROM %s.many WHERE wide > 0",
-        "SELECT MAX(DATEADD(day, 1, far_born)) FROM %s.many",
-        "SELECT MIN(DATEADD(year, -1, far_seen)) FROM %s.many",
-        "SELECT MAX(LEFT(s, k)) FROM %s.many",
-        "SELECT MAX(SQRT(f)) FROM %s.many"
-      })
-  void allFailOn(String query) throws SQLException {
-    try (Connection connection = copies.connect()) {
-      for (String schema : Copies.schemas()) {
-        assertThat(Outcome.of(connection, query.formatted(schema), false))
-            .as(query.formatted(schema).replace("%", "%%"))
-            .isInstanceOfSatisfying(
-                Outcome.Failed.class,
-                failed ->
-                    assertThat(failed.sqlState()).as("%s: %s", schema, failed).startsWith("22"));
-      }
-    }
-  }
-
-  private static void run(Copies copies, long usualFirst, int usualCount) throws Exception {
-    long first = Long.getLong(PROPERTY + "first", usualFirst);
-    int count = Integer.getInteger(PROPERTY + "count", usualCount);
-    Comparison comparison = new Comparison(copies.collation());
-    AtomicInteger next = new AtomicInteger();
-    Callable<Void> client =
-        () -> {
-          try (Connection connection = copies.connect()) {
-            for (int index = next.getAndIncrement();
-                index < count && comparison.failures().size() < MOST_FAILURES;
-                index = next.getAndIncrement()) {
-              comparison.check(QueryGenerator.generate(first + index), connection);
-              if ((index + 1) % PROGRESS_EVERY == 0) {
-                System.out.println(comparison);
-              }
-            }
-          }
-          return null;
-        };
-    ExecutorService clients = Executors.newFixedThreadPool(CLIENTS);
-    try {
-      for (Future<Void> finished : clients.invokeAll(Collections.nCopies(CLIENTS, client))) {
-        finished.get();
-      }
-    } finally {
-      clients.shutdownNow();
-    }
-    System.out.println("Seed " + SEED + ", " + copies.collation().name() + ": " + comparison);
-
-    assertThat(comparison.failures()).as("disagreements with seed %s", SEED).isEmpty();
-    if (count >= ENOUGH_FOR_SHARES) {
-      int otherCopies = Copies.schemas().size() - 1;
-      assertThat(comparison.count(Count.COMPARED)).isGreaterThan(count * otherCopies * 9 / 10);
-      assertThat(comparison.count(Count.WITH_ROWS)).isGreaterThan(count * 6 / 10);
-      for (Product product : Copies.PRODUCTS) {
-        // SQLite is sent only integers and text.
-        double least = product == Product.SQLITE ? 0.1 : 0.25;
-        assertThat(comparison.pushedShare(product))
-            .as("pushed to %s", product)
-            .isGreaterThan(least);
-      }
-    }
+  @Override
+  int queriesInFullRun() {
+    return 20_000;
   }
 }

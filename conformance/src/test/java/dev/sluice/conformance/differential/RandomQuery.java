@@ -23,6 +23,8 @@ record RandomQuery(
 
   /** The same, for a source that has pushdown on. */
   String pushedSql(String schema) {
-    return sql(schema) + (forced ? " OPTION (FORCE EXTERNALPUSHDOWN)" : "");
+    // The files are far too small for a cluster to be chosen.
+    return sql(schema)
+        + (forced || schema.equals(Copies.CLUSTER) ? " OPTION (FORCE EXTERNALPUSHDOWN)" : "");
   }
 }

@@ -2,6 +2,7 @@ package dev.sluice.conformance.tpch;
 
 import dev.sluice.testing.Azurite;
 import dev.sluice.testing.Sql;
+import dev.sluice.testing.Trino;
 import io.trino.tpch.TpchTable;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -17,6 +18,17 @@ public final class ParquetPlacement implements Placement {
   /** Over the files where they lie. The gateway must be allowed to read their folder. */
   public static Placement local(Connection gateway, TpchFiles files) throws SQLException {
     return declare(gateway, "local_lake", "LOCATION = " + Sql.literal(files.folder().toUri()));
+  }
+
+  /** As {@link #local}, on a source whose cluster is this one. */
+  public static Placement inCluster(Connection gateway, TpchFiles files, Trino trino)
+      throws SQLException {
+    return declare(
+        gateway,
+        "clustered_lake",
+        "LOCATION = %s, RESOURCE_MANAGER_LOCATION = %s"
+            .formatted(
+                Sql.literal(files.folder().toUri()), Sql.literal(trino.location(Trino.LAKE))));
   }
 
   /** Over a copy of the files in the emulator, to which the gateway must have an endpoint. */

@@ -10,6 +10,7 @@ import dev.sluice.sql.expr.Rex;
 import dev.sluice.sql.expr.Subquery;
 import dev.sluice.sql.expr.Totality;
 import dev.sluice.sql.type.TSqlTypeFactory;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.calcite.plan.RelOptRule;
@@ -63,6 +64,9 @@ final class FilterMotion {
           .map(config -> config.withRelBuilderFactory(VERBATIM).toRule())
           .collect(ImmutableList.toImmutableList());
 
+  /** Marks a barrier that stands only while filters move. No policy can have this name. */
+  private static final String FENCE = "";
+
   private FilterMotion() {}
 
   static RelNode apply(RelNode plan) {
@@ -73,6 +77,35 @@ final class FilterMotion {
     RelNode moved = byCalcite(plan);
     RelNode crossed = Plans.rewrite(moved, FilterMotion::crossBarrier);
     return crossed.equals(moved) ? moved : apply(crossed);
+  }
+
+  /**
+   * Leaves the conditions that hold a subquery, or an outer row's value, where they were written. A
+   * source that takes them can only decorrelate those above its joins.
+   */
+  static RelNode leavingSubqueries(RelNode plan) {
+    return Plans.rewrite(
+        apply(fenced(plan)),
+        node ->
+            node instanceof Barrier fence && FENCE.equals(fence.policy())
+                ? fence.getInput()
+                : node);
+  }
+
+  private static RelNode fenced(RelNode node) {
+    if (node.getInputs().isEmpty()) {
+      return node;
+    }
+    List<RelNode> inputs = node.getInputs().stream().map(FilterMotion::fenced).toList();
+    if (!(node instanceof Filter filter) || !Rex.involvesSubquery(filter.getCondition())) {
+      return node.copy(node.getTraitSet(), inputs);
+    }
+    List<RexNode> held = new ArrayList<>();
+    List<RexNode> free = new ArrayList<>();
+    RelOptUtil.conjunctions(filter.getCondition())
+        .forEach(part -> (Rex.involvesSubquery(part) ? held : free).add(part));
+    return Plans.filter(
+        new Barrier(Plans.filter(inputs.get(0), Rex.and(free)), FENCE), Rex.and(held));
   }
 
   private static RelNode byCalcite(RelNode plan) {

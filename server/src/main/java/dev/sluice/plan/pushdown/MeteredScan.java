@@ -21,6 +21,10 @@ record MeteredScan(Scan scan, Meter meter) implements Scan {
       nanos += elapsedNanos;
     }
 
+    synchronized void addWait(long elapsedNanos) {
+      nanos += elapsedNanos;
+    }
+
     @Override
     public synchronized String toString() {
       return "%s rows, %s bytes, %s ms"

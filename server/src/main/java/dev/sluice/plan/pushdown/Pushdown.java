@@ -50,8 +50,9 @@ public final class Pushdown {
 
   /** Each subquery is a plan of its own. */
   private RelNode send(RelNode plan) {
-    RelNode prepared = ColumnPruning.apply(JoinGrouping.apply(FilterMotion.apply(plan)));
-    return sendUpwards(prepared);
+    RelNode moved =
+        tables.takeSubqueries() ? FilterMotion.leavingSubqueries(plan) : FilterMotion.apply(plan);
+    return sendUpwards(ColumnPruning.apply(JoinGrouping.apply(moved)));
   }
 
   private RelNode sendUpwards(RelNode node) {

@@ -1,13 +1,16 @@
 package dev.sluice.plan.pushdown;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.sluice.plan.remote.RemoteSelect;
 import dev.sluice.plan.remote.Unsendable;
 import dev.sluice.scan.Scan;
 import dev.sluice.sql.type.TSqlTypeFactory;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.rel.AbstractRelNode;
+import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.RelWriter;
 import org.apache.calcite.rel.type.RelDataType;
 
@@ -66,16 +69,26 @@ public final class RemoteQuery extends AbstractRelNode {
     return isAlone ? new StartedScan(newScan()) : newScan();
   }
 
+  /** Has a cluster run the query, whose rows {@link #newScan} then replays. */
+  public void runAhead() {
+    long start = System.nanoTime();
+    sourceScan();
+    meter.addWait(System.nanoTime() - start);
+  }
+
   private Scan newScan() {
-    return new MeteredScan(
-        source
-            .lease()
-            .scan(
-                sql(),
-                getRowType().getFieldNames(),
-                TSqlTypeFactory.columnTypes(getRowType()),
-                (long) Math.ceil(rows)),
-        meter);
+    return new MeteredScan(sourceScan(), meter);
+  }
+
+  @CanIgnoreReturnValue
+  private Scan sourceScan() {
+    return source
+        .lease()
+        .scan(
+            sql(),
+            getRowType().getFieldNames(),
+            TSqlTypeFactory.columnTypes(getRowType()),
+            (long) Math.ceil(rows));
   }
 
   /** The SQL so far, to add more than a choice of columns to. */
@@ -93,6 +106,13 @@ public final class RemoteQuery extends AbstractRelNode {
 
   boolean sharesConnection(RemoteQuery other) {
     return source.lease().equals(other.source.lease());
+  }
+
+  /** The SQL of another step, if that is a query of the same source. */
+  Optional<RemoteSelect> selectOf(RelNode step) {
+    return step instanceof RemoteQuery other && sharesConnection(other)
+        ? Optional.of(other.extensible())
+        : Optional.empty();
   }
 
   RemoteQuery with(RemoteSelect newSelect, RelDataType newRowType, double newRows) {

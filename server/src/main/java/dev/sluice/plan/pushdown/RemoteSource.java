@@ -1,13 +1,14 @@
 package dev.sluice.plan.pushdown;
 
-import dev.sluice.database.SourceLease;
+import dev.sluice.database.SourceQueries;
 import dev.sluice.plan.remote.Dialect;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A database, as one statement uses it. Two tables can meet in one query if their leases are equal.
+ * A database or a cluster, as one statement uses it. Two tables can meet in one query if their
+ * leases are equal.
  *
  * @param refusal why it is sent nothing but lists of columns, if so
  */
 public record RemoteSource(
-    String name, SourceLease lease, Dialect dialect, @Nullable String refusal) {}
+    String name, SourceQueries lease, Dialect dialect, @Nullable String refusal) {}

@@ -11,16 +11,21 @@ import dev.sluice.plan.remote.RemoteSelect;
 import dev.sluice.sql.algebra.NamedTable;
 import dev.sluice.sql.algebra.Plans;
 import dev.sluice.sql.expr.Conversions;
+import dev.sluice.sql.expr.Literals;
 import dev.sluice.sql.expr.Rex;
+import dev.sluice.sql.type.TSqlTypeFactory;
 import dev.sluice.type.Column;
+import dev.sluice.type.DataType;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.IntUnaryOperator;
 import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.core.TableScan;
 import org.apache.calcite.rex.RexNode;
 
-/** Starts a {@link RemoteQuery} for each mention of a table that lives in a database. */
+/** Starts a {@link RemoteQuery} for each mention of a table that a database or a cluster reads. */
 public final class RemoteTables {
   /** Without statistics, a source's table is taken to be worth saving from a full read. */
   private static final double UNKNOWN_ROWS = 1_000_000;
@@ -32,11 +37,24 @@ public final class RemoteTables {
    */
   public record Located(RemoteSource source, RemoteTable table, long rows) {}
 
+  /**
+   * One mention of a table of files, as a cluster reads it.
+   *
+   * @param columns the indexes of the declared columns that it gives. No other is needed.
+   */
+  public record InCluster(RemoteSource source, RemoteTable table, List<Integer> columns) {}
+
   private final Map<Integer, Located> byTableId;
+  private final Map<TableScan, InCluster> byScan;
   private int aliases;
 
-  public RemoteTables(Map<Integer, Located> byTableId) {
+  public RemoteTables(Map<Integer, Located> byTableId, Map<TableScan, InCluster> byScan) {
     this.byTableId = byTableId;
+    this.byScan = byScan;
+  }
+
+  boolean takeSubqueries() {
+    return byScan.values().stream().anyMatch(read -> read.source().dialect().takesSubqueries());
   }
 
   /** The external table that a node reads, if it reads one. */
@@ -50,6 +68,9 @@ public final class RemoteTables {
    * The source's own columns, converted to the declared ones. Any other node is returned as it is.
    */
   RelNode open(RelNode node) {
+    if (node instanceof TableScan scan && byScan.containsKey(scan)) {
+      return open(scan, byScan.get(scan));
+    }
     Optional<ExternalTable> external = externalTable(node);
     Located located = external.map(table -> byTableId.get(table.id())).orElse(null);
     if (located == null) {
@@ -59,35 +80,57 @@ public final class RemoteTables {
     List<RemoteColumn> read =
         table.columns().stream().map(column -> find(column.name(), table, located)).toList();
     Keys.Primary key = table.keys().primary();
-    RemoteSelect select =
-        RemoteSelect.of(
-            located.source().dialect(),
-            located.table(),
+    RelNode query =
+        query(
+            node,
+            located,
             read,
-            key == null ? "" : key.columns().get(0),
-            () -> "t" + ++aliases);
-    RelDataType rowType =
+            table.columns().stream().map(Column::name).toList(),
+            key == null ? "" : key.columns().get(0));
+    return declared(node, query, column -> column);
+  }
+
+  private RelNode open(TableScan scan, InCluster files) {
+    RemoteTable table = files.table();
+    RelNode query =
+        query(
+            scan,
+            new Located(files.source(), table, table.estimatedRows()),
+            table.columns(),
+            table.columns().stream().map(RemoteColumn::name).toList(),
+            "");
+    return declared(scan, query, files.columns()::indexOf);
+  }
+
+  private RelNode query(
+      RelNode node, Located located, List<RemoteColumn> read, List<String> names, String key) {
+    return new RemoteQuery(
+        node.getCluster(),
         Rex.TYPES.createRow(
             Streams.zip(
-                    table.columns().stream(),
+                    names.stream(),
                     read.stream(),
-                    (declared, found) -> new Column(declared.name(), found.type(), true))
-                .toList());
-    RelNode query =
-        new RemoteQuery(
-            node.getCluster(),
-            rowType,
-            located.source(),
-            select,
-            located.rows() < 0 ? UNKNOWN_ROWS : located.rows(),
-            List.of());
-    List<RexNode> values =
-        Streams.zip(
-                Rex.columns(query).stream(),
-                table.columns().stream(),
-                (value, column) -> Conversions.implicit(value, column.type()))
-            .toList();
-    return Plans.withRowType(query, values, node.getRowType());
+                    (name, found) -> new Column(name, found.type(), true))
+                .toList()),
+        located.source(),
+        RemoteSelect.of(
+            located.source().dialect(), located.table(), read, key, () -> "t" + ++aliases),
+        located.rows() < 0 ? UNKNOWN_ROWS : located.rows(),
+        List.of());
+  }
+
+  /** The place of a column that the query lacks is negative, and it is NULL. */
+  private static RelNode declared(RelNode table, RelNode query, IntUnaryOperator place) {
+    List<DataType> types = TSqlTypeFactory.columnTypes(table.getRowType());
+    List<RexNode> values = new ArrayList<>();
+    for (int column = 0; column < types.size(); column++) {
+      int found = place.applyAsInt(column);
+      values.add(
+          found < 0
+              ? Literals.nullOf(types.get(column))
+              : Conversions.implicit(Rex.column(query, found), types.get(column)));
+    }
+    return Plans.withRowType(query, values, table.getRowType());
   }
 
   private static RemoteColumn find(String name, ExternalTable table, Located located) {

@@ -32,7 +32,7 @@ final class SendFilter {
       try {
         query =
             query.with(
-                query.extensible().filter(part),
+                query.extensible().filter(part, input::selectOf),
                 query.getRowType(),
                 RowEstimates.filtered(query.rows(), part));
       } catch (Unsendable why) {

@@ -9,6 +9,7 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
 
 /**
  * Sends a join of two queries on one source, unless that would give more rows or be slow there.
@@ -61,7 +62,12 @@ final class SendJoin {
   }
 
   private static void requireWorthwhile(RemoteQuery left, RemoteQuery right, List<RexNode> on) {
-    List<Equality> links = Equality.in(on, left.getRowType().getFieldCount());
+    // A source that hashes also finds an equality that each side of an OR repeats.
+    List<RexNode> parts =
+        left.source().dialect().hasHashJoin()
+            ? RelOptUtil.conjunctions(RexUtil.pullFactors(Rex.BUILDER, Rex.and(on)))
+            : on;
+    List<Equality> links = Equality.in(parts, left.getRowType().getFieldCount());
     if (links.isEmpty()) {
       throw new Unsendable(
           "with no equality of columns to send, it could give more rows than it takes");

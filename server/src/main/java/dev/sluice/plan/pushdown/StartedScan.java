@@ -64,10 +64,7 @@ final class StartedScan implements Scan {
           reader.read(ahead);
         }
         isFirst = false;
-        for (int i = 0; i < columns.size(); i++) {
-          batch.column(i).copy(ahead.column(columns.get(i)), ahead.size());
-        }
-        batch.addRows(ahead.size());
+        batch.fillFrom(ahead, columns);
         return batch.size() > 0;
       }
 

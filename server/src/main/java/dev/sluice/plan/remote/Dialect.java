@@ -39,8 +39,19 @@ public abstract class Dialect {
       case MYSQL -> new MariaDbDialect(product, "MySQL", "utf8mb4_0900_bin");
       case SQLITE -> new SqliteDialect();
       case SQL_SERVER -> new SqlServerDialect();
+      case TRINO -> new TrinoDialect();
       case OTHER -> new Dialect(product, "another database") {};
     };
+  }
+
+  /** For work on files, which the gateway can do itself if the cluster gives up. */
+  public static Dialect ofCluster() {
+    return new ClusterDialect();
+  }
+
+  /** Whether a filter may hold a query of the same source. */
+  public boolean takesSubqueries() {
+    return false;
   }
 
   public String name() {
@@ -67,6 +78,16 @@ public abstract class Dialect {
   /** Text that compares, groups and sorts by its UTF-8 bytes. */
   String exactText(String sql) {
     throw refuse("comparing text");
+  }
+
+  /** A float column's values, which then compare and compute as the engine's do. */
+  String exactFloat(String sql) {
+    return sql;
+  }
+
+  /** An integer as a decimal that holds all its values. */
+  Term widened(Term integer, DataType decimal) {
+    return integer;
   }
 
   String textLiteral(String text) {
@@ -133,13 +154,28 @@ public abstract class Dialect {
     throw refuse("decimal arithmetic");
   }
 
+  /** A quotient that is cut at the type's scale, or a remainder. The types are the plan's. */
+  String decimalDivision(
+      Operation operation,
+      String left,
+      DataType leftType,
+      String right,
+      DataType rightType,
+      DataType type) {
+    throw refuse(operation.symbol() + " on decimal");
+  }
+
+  String floatArithmetic(Operation operation, String left, String right) {
+    throw refuse(operation.symbol() + " on float");
+  }
+
   /** A conversion that may fail or round, or that changes the kind of value. */
   String convert(String sql, DataType from, DataType to) {
     throw refuse("converting " + from + " to " + to);
   }
 
   /** A call of an operator whose definition says how to write it for this database. */
-  final String function(SqlOperator operator, List<String> operands) {
+  String function(SqlOperator operator, List<String> operands) {
     Optional<String> template =
         operator instanceof ScalarOperator scalar
             ? scalar.sourceTemplate(product)
@@ -163,7 +199,7 @@ public abstract class Dialect {
   }
 
   /** Whether a join without an index still takes less than the product of its sides. */
-  boolean hasHashJoin() {
+  public boolean hasHashJoin() {
     return true;
   }
 

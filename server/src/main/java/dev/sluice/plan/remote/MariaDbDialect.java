@@ -86,7 +86,7 @@ final class MariaDbDialect extends Dialect {
   }
 
   @Override
-  boolean hasHashJoin() {
+  public boolean hasHashJoin() {
     return false;
   }
 

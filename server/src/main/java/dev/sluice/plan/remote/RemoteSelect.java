@@ -6,6 +6,8 @@ import static java.util.stream.Collectors.joining;
 import dev.sluice.database.RemoteColumn;
 import dev.sluice.database.RemoteTable;
 import dev.sluice.sql.expr.Conversions;
+import dev.sluice.sql.expr.OuterRow;
+import dev.sluice.sql.expr.Rex;
 import dev.sluice.sql.type.TSqlTypeFactory;
 import dev.sluice.type.DataType;
 import dev.sluice.type.TypeKind;
@@ -14,11 +16,13 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.RelFieldCollation;
+import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rex.RexNode;
@@ -46,6 +50,7 @@ public final class RemoteSelect {
   /** The last clause that is in use. */
   private enum Stage {
     TABLE,
+    /** Or its WHERE clause holds a subquery, which must not move into an ON. */
     JOINED,
     GROUPED,
     LIMITED
@@ -120,6 +125,33 @@ public final class RemoteSelect {
     return input.withConditions(both(input.translator(), condition));
   }
 
+  /**
+   * For a condition that may hold subqueries.
+   *
+   * @param leaves gives the SELECT of a plan's step, if the same source computes it
+   */
+  public RemoteSelect filter(RexNode condition, Function<RelNode, Optional<RemoteSelect>> leaves) {
+    if (!dialect.takesSubqueries() || !Rex.involvesSubquery(condition)) {
+      return filter(condition);
+    }
+    RemoteSelect input = ungrouped();
+    String sql =
+        new Translator(dialect, input.columns, new Subqueries(leaves), null).condition(condition);
+    List<String> all = concat(input.conditions, List.of(sql));
+    return new RemoteSelect(dialect, aliases, input.from, input.columns, all, "", Stage.JOINED);
+  }
+
+  /** For the WHERE clause of a subquery. */
+  RemoteSelect filterByOuterRow(RexNode condition, Function<OuterRow.Value, Term> outerRow) {
+    return withConditions(
+        List.of(new Translator(dialect, columns, null, outerRow).condition(condition)));
+  }
+
+  /** With each column as it is compared. */
+  String keySql() {
+    return named(translator()::key);
+  }
+
   /** Keeps at least the rows that pass a condition which cannot be sent exactly, if it can. */
   public RemoteSelect narrow(RexNode condition) {
     return stage.compareTo(Stage.GROUPED) >= 0
@@ -184,6 +216,7 @@ public final class RemoteSelect {
     RemoteSelect kept = (swapped ? other : this).ungrouped();
     RemoteSelect added = swapped ? this : other;
     if (added.stage != Stage.TABLE
+        || kept.usesAliasOf(added)
         || (outer && added.columns.stream().anyMatch(term -> term.form() != Term.Form.COLUMN))) {
       added = added.nested();
     }
@@ -268,6 +301,11 @@ public final class RemoteSelect {
         .toList();
   }
 
+  /** As when a common table expression is joined to itself. The other reads one table. */
+  private boolean usesAliasOf(RemoteSelect other) {
+    return (from + " ").contains(other.from.substring(other.from.lastIndexOf(' ')) + " ");
+  }
+
   private boolean hasLongTerm() {
     return columns.stream().anyMatch(term -> term.sql().length() > LONGEST_INLINED);
   }
@@ -276,7 +314,7 @@ public final class RemoteSelect {
     return stage.compareTo(Stage.GROUPED) >= 0 ? nested() : this;
   }
 
-  private RemoteSelect nested() {
+  RemoteSelect nested() {
     String alias = aliases.get();
     List<Term> terms =
         IntStream.range(0, columns.size())

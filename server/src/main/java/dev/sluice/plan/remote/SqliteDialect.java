@@ -68,7 +68,7 @@ final class SqliteDialect extends Dialect {
   }
 
   @Override
-  boolean hasHashJoin() {
+  public boolean hasHashJoin() {
     return false;
   }
 

@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexLiteral;
@@ -25,20 +26,38 @@ import org.apache.calcite.rex.RexOver;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.util.Util;
+import org.jspecify.annotations.Nullable;
 
 /** Writes expressions in a dialect, over given columns, or throws {@link Unsendable}. */
 final class Translator {
   /** Range checks write their operand twice, so nested ones double in length. */
   private static final int LONGEST_VALUE = 4000;
 
+  /** A subquery may list thousands of files. */
+  private static final int LONGEST_WITH_SUBQUERY = 500_000;
+
   private static final int LONGEST_LIST = 5000;
+  private static final String SUBQUERIES_STAY = "subqueries run in the gateway";
 
   private final Dialect dialect;
   private final List<Term> columns;
+  private final @Nullable Subqueries subqueries;
+  private final @Nullable Function<OuterRow.Value, Term> outerRow;
 
   Translator(Dialect dialect, List<Term> columns) {
+    this(dialect, columns, null, null);
+  }
+
+  /** Without the last two, it refuses subqueries, and the values of a query around this one. */
+  Translator(
+      Dialect dialect,
+      List<Term> columns,
+      @Nullable Subqueries subqueries,
+      @Nullable Function<OuterRow.Value, Term> outerRow) {
     this.dialect = dialect;
     this.columns = columns;
+    this.subqueries = subqueries;
+    this.outerRow = outerRow;
   }
 
   /** An expression to select. Unlike one to compute on, it may be a column of any type. */
@@ -49,14 +68,26 @@ final class Translator {
     if (node instanceof RexCall call && Conversions.keepsValue(call)) {
       Term operand = select(call.getOperands().get(0));
       boolean sameReading = Rex.kind(call).isText() || operand.type().equals(Rex.type(call));
+      if (operand.type().kind().isInteger() && Rex.kind(call) == TypeKind.DECIMAL) {
+        return dialect.widened(operand.requireExact(), Rex.type(call));
+      }
       return sameReading ? operand : operand.requireExact();
+    }
+    if (outerRow != null
+        && node instanceof RexCall call
+        && call.getOperator() instanceof OuterRow.Value value) {
+      return outerRow.apply(value);
     }
     return node instanceof RexLiteral literal ? literal(literal) : computed((RexCall) node);
   }
 
   /** A term as it is compared, grouped or sorted. */
   String key(Term term) {
-    return term.requireExact().type().kind().isText() ? dialect.exactText(term.sql()) : term.sql();
+    TypeKind kind = term.requireExact().type().kind();
+    if (kind.isFloating() && term.form() == Term.Form.COLUMN) {
+      return dialect.exactFloat(term.sql());
+    }
+    return kind.isText() ? dialect.exactText(term.sql()) : term.sql();
   }
 
   /** As {@link #key}, for where the database may look at only the start of a text. */
@@ -72,6 +103,9 @@ final class Translator {
       return dialect.asCondition(key(select(node)));
     }
     List<RexNode> operands = call.getOperands();
+    if (call.getOperator() instanceof Subquery) {
+      return subquery(call);
+    }
     if (Rex.isCall(call, Like.STANDARD)) {
       String pattern =
           Literals.constant(operands.get(1), String.class)
@@ -108,6 +142,10 @@ final class Translator {
     try {
       List<Term> terms =
           call.getOperands().stream().map(this::select).map(Term::requireExact).toList();
+      if (terms.stream()
+          .anyMatch(term -> term.type().kind().isFloating() && !key(term).equals(term.sql()))) {
+        return Optional.empty();
+      }
       boolean isText = terms.get(0).type().kind().isText();
       // Two text columns may have collations that conflict.
       if (isText
@@ -152,7 +190,15 @@ final class Translator {
         || call.isA(
             EnumSet.of(SqlKind.AND, SqlKind.OR, SqlKind.NOT, SqlKind.IS_NULL, SqlKind.IS_NOT_NULL))
         || Rex.isCall(call, Comparisons.IN)
-        || Rex.isCall(call, Like.STANDARD);
+        || Rex.isCall(call, Like.STANDARD)
+        || (call.getOperator() instanceof Subquery query && query.form() != Subquery.Form.SCALAR);
+  }
+
+  private String subquery(RexCall call) {
+    if (subqueries == null) {
+      throw new Unsendable(SUBQUERIES_STAY);
+    }
+    return subqueries.sql(call, this);
   }
 
   private Term literal(RexLiteral literal) {
@@ -177,20 +223,20 @@ final class Translator {
   }
 
   private Term computed(RexCall call) {
-    if (call.getOperator() instanceof Subquery
-        || call.getOperator() instanceof OuterRow.Value
-        || call instanceof RexOver) {
-      throw new Unsendable(
-          call instanceof RexOver
-              ? "window functions run in the gateway"
-              : "subqueries run in the gateway");
+    if (call.getOperator() instanceof Subquery && !isPredicate(call)) {
+      DataType type = Rex.kind(call).isText() ? DataType.nvarchar(DataType.MAX) : Rex.type(call);
+      return Term.computed(subquery(call), type);
     }
-    if (!RexUtil.containsInputRef(call)) {
+    if (call.getOperator() instanceof OuterRow.Value || call instanceof RexOver) {
+      throw new Unsendable(
+          call instanceof RexOver ? "window functions run in the gateway" : SUBQUERIES_STAY);
+    }
+    if (!RexUtil.containsInputRef(call) && !Rex.involvesSubquery(call)) {
       // It was not folded, so it fails or varies, and a database may evaluate it early or once.
       throw dialect.refuse("this constant expression");
     }
     String sql = isPredicate(call) ? dialect.asValue(condition(call)) : operation(call);
-    if (sql.length() > LONGEST_VALUE) {
+    if (sql.length() > (Rex.involvesSubquery(call) ? LONGEST_WITH_SUBQUERY : LONGEST_VALUE)) {
       throw new Unsendable("the expression is too long");
     }
     return Term.computed(
@@ -226,10 +272,15 @@ final class Translator {
     if (Rex.kind(call).isInteger()) {
       return dialect.integerArithmetic(operation, terms.get(0), terms.get(1), Rex.type(call));
     }
-    if (Rex.kind(call) != TypeKind.DECIMAL
-        || operation == Operation.DIVIDE
-        || operation == Operation.REMAINDER) {
+    if (Rex.kind(call) == TypeKind.FLOAT) {
+      return dialect.floatArithmetic(operation, operands.get(0), operands.get(1));
+    }
+    if (Rex.kind(call) != TypeKind.DECIMAL) {
       throw dialect.refuse(operation.symbol() + " on " + Rex.kind(call).sqlName());
+    }
+    if (operation == Operation.DIVIDE || operation == Operation.REMAINDER) {
+      return dialect.decimalDivision(
+          operation, operands.get(0), types.get(0), operands.get(1), types.get(1), Rex.type(call));
     }
     return dialect.decimalArithmetic(
         operation, operands.get(0), types.get(0), operands.get(1), types.get(1), Rex.type(call));
@@ -241,7 +292,7 @@ final class Translator {
     for (RexNode operand : call.getOperands()) {
       if (Rex.kind(operand).isText()) {
         length +=
-            operand instanceof RexCall inner
+            operand instanceof RexCall inner && !Rex.involvesSubquery(inner)
                 ? longestText(inner)
                 : select(operand).type().precision();
       }

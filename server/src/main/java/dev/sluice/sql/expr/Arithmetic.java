@@ -4,6 +4,7 @@ import static dev.sluice.database.Product.MARIADB;
 import static dev.sluice.database.Product.MYSQL;
 import static dev.sluice.database.Product.POSTGRESQL;
 import static dev.sluice.database.Product.SQLITE;
+import static dev.sluice.database.Product.TRINO;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableMap;
@@ -24,7 +25,7 @@ import org.apache.calcite.rex.RexUtil;
 public final class Arithmetic {
   public static final ScalarOperator CONCATENATE =
       ScalarOperator.of("||", "$0 || $1")
-          .sentAs("($0 || $1)", POSTGRESQL, SQLITE)
+          .sentAs("($0 || $1)", POSTGRESQL, SQLITE, TRINO)
           .sentAs("CONCAT($0, $1)", MARIADB, MYSQL);
 
   /** The engine's minus sign evaluates a constant operand even in a branch that is not taken. */

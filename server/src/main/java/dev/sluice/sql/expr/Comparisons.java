@@ -4,6 +4,7 @@ import static dev.sluice.database.Product.MARIADB;
 import static dev.sluice.database.Product.MYSQL;
 import static dev.sluice.database.Product.POSTGRESQL;
 import static dev.sluice.database.Product.SQLITE;
+import static dev.sluice.database.Product.TRINO;
 
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Sets;
@@ -27,7 +28,7 @@ public final class Comparisons {
 
   private static final ScalarOperator NULL_IF =
       ScalarOperator.of("NULLIF", EngineSql.when("$0 = $1", "NULL", "$0"))
-          .sentAs("NULLIF($0, $1)", POSTGRESQL, MARIADB, MYSQL)
+          .sentAs("NULLIF($0, $1)", POSTGRESQL, MARIADB, MYSQL, TRINO)
           .sentAs("nullif($0, $1)", SQLITE);
 
   private static final ImmutableSet<SqlKind> ORDERING =
@@ -118,12 +119,13 @@ public final class Comparisons {
    * the larger in size, so its sign decides.
    */
   private static RexNode wideOrder(SqlKind kind, RexNode coarser, RexNode finer) {
+    DataType type = DataType.decimal(DataType.MAX_DIGITS, Rex.type(finer).scale());
     String template =
         "coalesce(TRY_CAST($0 AS %1$s) %2$s CAST($1 AS %1$s), CASE WHEN $1 IS NOT NULL THEN $0 %2$s 0 END)"
-            .formatted(
-                EngineSql.type(DataType.decimal(DataType.MAX_DIGITS, Rex.type(finer).scale())),
-                kind.sql);
-    return Rex.call(ScalarOperator.of(kind.name(), template), DataType.BIT, coarser, finer);
+            .formatted(EngineSql.type(type), kind.sql);
+    ScalarOperator operator =
+        ScalarOperator.of(kind.name(), template).sentAs("CAST(" + template + " AS integer)", TRINO);
+    return Rex.call(operator, DataType.BIT, coarser, finer);
   }
 
   private static boolean fitOneDecimal(List<RexNode> operands) {

@@ -4,6 +4,7 @@ import static dev.sluice.database.Product.MARIADB;
 import static dev.sluice.database.Product.MYSQL;
 import static dev.sluice.database.Product.POSTGRESQL;
 import static dev.sluice.database.Product.SQLITE;
+import static dev.sluice.database.Product.TRINO;
 
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
@@ -28,7 +29,7 @@ public final class Conversions {
   /** The function RTRIM, which is also all that converting text to a padded type does. */
   public static final ScalarOperator RTRIM =
       ScalarOperator.of("RTRIM", "rtrim($0, ' ')")
-          .sentAs("rtrim($0, ' ')", POSTGRESQL, SQLITE)
+          .sentAs("rtrim($0, ' ')", POSTGRESQL, SQLITE, TRINO)
           .sentAs("RTRIM($0)", MARIADB, MYSQL);
 
   private static final ScalarOperator TRY_CONVERT =

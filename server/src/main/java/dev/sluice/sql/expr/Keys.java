@@ -1,5 +1,7 @@
 package dev.sluice.sql.expr;
 
+import static dev.sluice.database.Product.TRINO;
+
 import dev.sluice.type.Collation;
 import dev.sluice.type.DataType;
 import dev.sluice.type.TypeKind;
@@ -14,13 +16,14 @@ public final class Keys {
   /** The engine's rtrim is slow even with nothing to trim, so a column is looked at first. */
   public static final ScalarOperator TRIM_BLANKS =
       ScalarOperator.of(
-          "TRIM_BLANKS",
-          call ->
-              Conversions.underlyingColumn(call.getOperands().get(0)).isPresent()
-                  ? EngineSql.when("suffix($0, ' ')", "rtrim($0, ' ')", "$0")
-                  : "rtrim($0, ' ')");
+              "TRIM_BLANKS",
+              call ->
+                  Conversions.underlyingColumn(call.getOperands().get(0)).isPresent()
+                      ? EngineSql.when("suffix($0, ' ')", "rtrim($0, ' ')", "$0")
+                      : "rtrim($0, ' ')")
+          .sentAs("rtrim($0, ' ')", TRINO);
 
-  private static final ScalarOperator FOLD_CASE = ScalarOperator.of("FOLD_CASE", "lower($0)");
+  public static final ScalarOperator FOLD_CASE = ScalarOperator.of("FOLD_CASE", "lower($0)");
   private static final ScalarOperator FOLD_ACCENTS =
       ScalarOperator.of("FOLD_ACCENTS", "strip_accents($0)");
 

@@ -125,4 +125,12 @@ public final class Rex {
   private static boolean anyNullable(List<RexNode> nodes) {
     return nodes.stream().anyMatch(node -> node.getType().isNullable());
   }
+
+  /** Whether the expression holds a subquery, or a value of the query around its own. */
+  public static boolean involvesSubquery(RexNode node) {
+    return node instanceof RexCall call
+        && (call.getOperator() instanceof Subquery
+            || call.getOperator() instanceof OuterRow.Value
+            || call.getOperands().stream().anyMatch(Rex::involvesSubquery));
+  }
 }

@@ -4,6 +4,7 @@ import static dev.sluice.database.Product.MARIADB;
 import static dev.sluice.database.Product.MYSQL;
 import static dev.sluice.database.Product.POSTGRESQL;
 import static dev.sluice.database.Product.SQL_SERVER;
+import static dev.sluice.database.Product.TRINO;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.ImmutableList;
@@ -77,7 +78,7 @@ enum DatePart {
     }
     ScalarOperator sent =
         operator
-            .sentAs("CAST(EXTRACT(" + name() + " FROM $0) AS integer)", POSTGRESQL)
+            .sentAs("CAST(EXTRACT(" + name() + " FROM $0) AS integer)", POSTGRESQL, TRINO)
             .sentAs((this == DAY ? "DAYOFMONTH" : name()) + "($0)", MARIADB, MYSQL);
     return this == QUARTER ? sent : sent.sentAs(name() + "($0)", SQL_SERVER);
   }

@@ -3,6 +3,7 @@ package dev.sluice.sql.function;
 import static dev.sluice.database.Product.MARIADB;
 import static dev.sluice.database.Product.MYSQL;
 import static dev.sluice.database.Product.POSTGRESQL;
+import static dev.sluice.database.Product.TRINO;
 
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
@@ -30,6 +31,7 @@ final class TextFunctions {
   private static final ScalarOperator LEN =
       ScalarOperator.of("LEN", "length(rtrim($0, ' '))")
           .sentAs("char_length(rtrim($0, ' '))", POSTGRESQL)
+          .sentAs("length(rtrim($0, ' '))", TRINO)
           .sentAs("CHAR_LENGTH(RTRIM($0))", MARIADB, MYSQL);
 
   private TextFunctions() {}
@@ -155,15 +157,13 @@ final class TextFunctions {
     RexNode start = arguments.integer(1);
     RexNode length = length("SUBSTRING", arguments.integer(2, Integer.MAX_VALUE));
     ScalarOperator operator =
-        ScalarOperator.of(
-            "SUBSTRING",
-            call ->
-                Literals.exactNumber(call.getOperands().get(1))
-                        .filter(first -> first.signum() > 0)
-                        .isPresent()
-                    ? "substring($0, $1, $2)"
-                    : "CASE WHEN $1 > 0 THEN substring($0, $1, $2) WHEN $1 + $2 > 1 THEN left($0, $1 + $2 - 1)"
-                        + " WHEN $1 + $2 <= 1 THEN left($0, 0) END");
+        Literals.exactNumber(start).filter(first -> first.signum() > 0).isPresent()
+            ? ScalarOperator.of("SUBSTRING", "substring($0, $1, $2)")
+                .sentAs("substr($0, $1, $2)", TRINO)
+            : ScalarOperator.of(
+                "SUBSTRING",
+                "CASE WHEN $1 > 0 THEN substring($0, $1, $2) WHEN $1 + $2 > 1 THEN left($0, $1 + $2 - 1)"
+                    + " WHEN $1 + $2 <= 1 THEN left($0, 0) END");
     return Rex.call(operator, Rex.type(text), text, start, length);
   }
 

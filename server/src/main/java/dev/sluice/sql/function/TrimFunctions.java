@@ -4,6 +4,7 @@ import static dev.sluice.database.Product.MARIADB;
 import static dev.sluice.database.Product.MYSQL;
 import static dev.sluice.database.Product.POSTGRESQL;
 import static dev.sluice.database.Product.SQLITE;
+import static dev.sluice.database.Product.TRINO;
 
 import dev.sluice.sql.expr.Conversions;
 import dev.sluice.sql.expr.Keys;
@@ -17,7 +18,7 @@ import org.apache.calcite.rex.RexNode;
 final class TrimFunctions {
   private static final ScalarOperator LTRIM =
       ScalarOperator.of("LTRIM", "ltrim($0, ' ')")
-          .sentAs("ltrim($0, ' ')", POSTGRESQL, SQLITE)
+          .sentAs("ltrim($0, ' ')", POSTGRESQL, SQLITE, TRINO)
           .sentAs("LTRIM($0)", MARIADB, MYSQL);
   private static final ScalarOperator TRIM = ScalarOperator.of("TRIM", "trim($0, ' ')");
 

@@ -101,7 +101,7 @@ final class FakeSource implements SourceLease, Evaluator {
   List<String> explain(RelNode plan) {
     RemoteSource source = new RemoteSource("source", this, Dialect.of(product), null);
     RemoteTables tables =
-        new RemoteTables(Map.of(4, new RemoteTables.Located(source, describe("t"), 100)));
+        new RemoteTables(Map.of(4, new RemoteTables.Located(source, describe("t"), 100)), Map.of());
     return PlanText.lines(
             new Pushdown(tables, scan -> 1, this, false).preview(plan),
             catalog,
