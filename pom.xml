@@ -156,7 +156,7 @@
   </build>
 
   <profiles>
-    <!-- Adds the tests of the archive, and those in a browser. -->
+    <!-- Adds the tests of the archive, those in a browser, and those with Trino. -->
     <profile>
       <id>system</id>
       <properties>
