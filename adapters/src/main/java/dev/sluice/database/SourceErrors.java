@@ -1,6 +1,7 @@
 package dev.sluice.database;
 
 import com.google.common.base.Strings;
+import com.google.common.base.Throwables;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
 import java.sql.SQLException;
@@ -62,6 +63,11 @@ final class SourceErrors {
 
   static SluiceException translate(DatabaseSource source, SQLException failure) {
     String said = Strings.nullToEmpty(failure.getMessage()).replaceFirst("^\\(conn=\\d+\\) ", "");
+    Throwable root = Throwables.getRootCause(failure);
+    if (said.equals("Error fetching results") && root.getMessage() != null) {
+      // All that Trino's driver says when it loses the coordinator.
+      said += ": " + root.getMessage();
+    }
     String password = source.password();
     if (password != null && !password.isEmpty()) {
       said = said.replace(password, "***");

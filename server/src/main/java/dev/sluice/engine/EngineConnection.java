@@ -48,6 +48,7 @@ public final class EngineConnection implements AutoCloseable {
   private final Object reading = new Object();
 
   private boolean plansManyCorrelations;
+  private boolean tracksProgress;
   private boolean failed;
 
   EngineConnection(DuckDBConnection connection, OpenDatabase database, Executor plannerThreads) {
@@ -110,18 +111,28 @@ public final class EngineConnection implements AutoCloseable {
   public RowReader query(RelNode plan) {
     ScanFunction.Registrations registered = scans.registrations();
     try {
-      DuckDBPreparedStatement statement =
-          planner.prepare(select(plan, registered, Transport::outbound));
-      return new ChunkReader(statement, statement.query(), registered, this);
+      String sql = select(plan, new PlanPrinter(registered::add, true), Transport::outbound);
+      return planner.run(sql, () -> start(sql, registered));
     } catch (SQLException | RuntimeException e) {
       registered.close();
       throw fail(e);
     }
   }
 
+  private ChunkReader start(String sql, ScanFunction.Registrations registered) throws SQLException {
+    DuckDBPreparedStatement statement = connection.prepare(sql);
+    if (statement.getParameterMetaData().getParameterCount() > 0) {
+      statement.setBoolean(1, false);
+    }
+    return new ChunkReader(statement, statement.query(), registered, this);
+  }
+
   /** Makes {@link #percentDone} work, at the price of two more statements. */
   public void trackProgress() {
-    execute("SET enable_progress_bar_print = false; SET enable_progress_bar = true");
+    if (!tracksProgress) {
+      execute("SET enable_progress_bar_print = false; SET enable_progress_bar = true");
+      tracksProgress = true;
+    }
   }
 
   /** Of the running statement; negative when unknown. */
@@ -143,11 +154,13 @@ public final class EngineConnection implements AutoCloseable {
 
   /** Runs the statement that the function makes of a placed plan's query. */
   long execute(RelNode plan, UnaryOperator<String> statement) {
-    try (ScanFunction.Registrations registered = scans.registrations();
-        PreparedStatement prepared =
-            planner.prepare(statement.apply(select(plan, registered, (sql, type) -> sql)))) {
-      prepared.execute();
-      return prepared.getLargeUpdateCount();
+    try (ScanFunction.Registrations registered = scans.registrations()) {
+      PlanPrinter printer = new PlanPrinter(registered::add, false);
+      String sql = statement.apply(select(plan, printer, (value, type) -> value));
+      try (PreparedStatement prepared = planner.run(sql, () -> connection.prepare(sql))) {
+        prepared.execute();
+        return prepared.getLargeUpdateCount();
+      }
     } catch (SQLException | RuntimeException e) {
       throw fail(e);
     }
@@ -188,10 +201,7 @@ public final class EngineConnection implements AutoCloseable {
 
   /** Prints the plan, and readies the engine for it. */
   private String select(
-      RelNode plan,
-      ScanFunction.Registrations registered,
-      BiFunction<String, DataType, String> output) {
-    PlanPrinter printer = new PlanPrinter(registered::add);
+      RelNode plan, PlanPrinter printer, BiFunction<String, DataType, String> output) {
     String sql = printer.select(VisibleRows.stage(plan, this), output);
     boolean hasMany = printer.correlations() > MANY_CORRELATIONS;
     if (hasMany != plansManyCorrelations) {

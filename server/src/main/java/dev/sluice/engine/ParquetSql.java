@@ -15,12 +15,17 @@ final class ParquetSql {
   /**
    * Exactly these files: the engine would expand wildcards, make columns of folder names, and skip
    * the NaNs that statistics leave out.
+   *
+   * @param defers whether one of those options is the statement's parameter, to be given FALSE. The
+   *     engine plans a read of files anew for each execution, and an unknown option spares it the
+   *     planning that it would waste when the statement is prepared.
    */
-  static String files(List<Path> files) {
+  static String files(List<Path> files, boolean defers) {
+    String options =
+        "hive_partitioning = %s, can_have_nan = true".formatted(defers ? "?1" : "false");
     return files.stream()
         .map(file -> EngineSql.string(file.toString().replaceAll("[*?\\[]", "[$0]")))
-        .collect(
-            joining(", ", "read_parquet([", "], hive_partitioning = false, can_have_nan = true)"));
+        .collect(joining(", ", "read_parquet([", "], " + options + ")"));
   }
 
   /**

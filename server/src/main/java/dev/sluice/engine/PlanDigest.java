@@ -31,7 +31,8 @@ public final class PlanDigest {
     return new PlanPrinter(
         scan -> {
           throw new IllegalArgumentException("A placed plan has no digest");
-        });
+        },
+        false);
   }
 
   private static String digest(String sql) {

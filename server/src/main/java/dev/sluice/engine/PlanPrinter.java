@@ -72,13 +72,16 @@ final class PlanPrinter {
   }
 
   private final ToLongFunction<Scan> scans;
+  private final boolean defersPlanning;
   private final Map<OuterRow, List<String>> outerRows = new HashMap<>();
   private final Map<RelNode, String> sharedNames = new HashMap<>();
   private int names;
 
   /** The function gives the number under which the engine will find a scan. */
-  PlanPrinter(ToLongFunction<Scan> scans) {
+  /** For {@code defersPlanning}, see {@link ParquetSql#files}. */
+  PlanPrinter(ToLongFunction<Scan> scans, boolean defersPlanning) {
     this.scans = scans;
+    this.defersPlanning = defersPlanning;
   }
 
   /** The whole statement. The function is applied to each result column. */
@@ -225,7 +228,7 @@ final class PlanPrinter {
           Streams.zip(raw.columns().stream(), types.stream(), Transport::inbound).toList());
     }
     if (read.source() instanceof Read.Copies copies) {
-      Block raw = named(ParquetSql.files(copies.files()), types.size());
+      Block raw = named(ParquetSql.files(copies.files(), defersPlanning), types.size());
       return raw.withColumns(
           Streams.zip(raw.columns().stream(), types.stream(), EngineSql::cast).toList());
     }
@@ -233,7 +236,12 @@ final class PlanPrinter {
     String alias = newName("r");
     List<String> columns = Stream.generate(() -> newName("c")).limit(parquet.width()).toList();
     return new Block(
-        ParquetSql.files(parquet.files()) + " AS " + alias + "(" + String.join(", ", columns) + ")",
+        ParquetSql.files(parquet.files(), defersPlanning)
+            + " AS "
+            + alias
+            + "("
+            + String.join(", ", columns)
+            + ")",
         ParquetSql.values(alias, columns, parquet.columns()));
   }
 

@@ -9,8 +9,8 @@ import java.sql.SQLException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
 import org.duckdb.DuckDBConnection;
-import org.duckdb.DuckDBPreparedStatement;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,23 +21,30 @@ final class Planner {
   /** Shorter statements cannot take long, and are spared the change of thread. */
   private static final int SHORT_SQL = 1000;
 
+  /** The engine forgets an interrupt that comes just before it starts, so it is sent again. */
+  private static final Executor SOON = CompletableFuture.delayedExecutor(20, TimeUnit.MILLISECONDS);
+
+  /** A call that has the engine plan a statement, and perhaps start it. */
+  interface Work<T> {
+    T run() throws SQLException;
+  }
+
   private final DuckDBConnection connection;
   private final Executor threads;
-  private CompletableFuture<?> lastWork = CompletableFuture.completedFuture(true);
-  private volatile @Nullable CompletableFuture<DuckDBPreparedStatement> awaited;
+  private volatile CompletableFuture<?> lastWork = CompletableFuture.completedFuture(true);
+  private volatile @Nullable CompletableFuture<?> awaited;
 
   Planner(DuckDBConnection connection, Executor threads) {
     this.connection = connection;
     this.threads = threads;
   }
 
-  DuckDBPreparedStatement prepare(String sql) throws SQLException {
+  <T> T run(String sql, Work<T> planning) throws SQLException {
     if (sql.length() < SHORT_SQL) {
-      return connection.prepare(sql);
+      return planning.run();
     }
-    CompletableFuture<DuckDBPreparedStatement> work =
-        CompletableFuture.supplyAsync(() -> prepareUnchecked(sql), threads);
-    CompletableFuture<DuckDBPreparedStatement> result = work.copy();
+    CompletableFuture<T> work = CompletableFuture.supplyAsync(() -> unchecked(planning), threads);
+    CompletableFuture<T> result = work.copy();
     lastWork = work;
     awaited = result;
     try {
@@ -52,12 +59,13 @@ final class Planner {
     }
   }
 
-  /** Makes a {@link #prepare} in another thread fail at once. */
+  /** Makes a {@link #run} in another thread fail at once, and its statement stop when it can. */
   void abandon() {
-    CompletableFuture<DuckDBPreparedStatement> result = awaited;
-    if (result != null) {
-      result.completeExceptionally(
-          new SluiceException(ErrorCode.CANCELLED, "The statement was cancelled."));
+    CompletableFuture<?> result = awaited;
+    if (result != null
+        && result.completeExceptionally(
+            new SluiceException(ErrorCode.CANCELLED, "The statement was cancelled."))) {
+      interruptUntilFree();
     }
   }
 
@@ -71,9 +79,16 @@ final class Planner {
     }
   }
 
-  private DuckDBPreparedStatement prepareUnchecked(String sql) {
+  private void interruptUntilFree() {
+    if (!lastWork.isDone()) {
+      DuckDbInternals.interrupt(connection);
+      SOON.execute(this::interruptUntilFree);
+    }
+  }
+
+  private static <T> T unchecked(Work<T> work) {
     try {
-      return connection.prepare(sql);
+      return work.run();
     } catch (SQLException e) {
       throw new CompletionException(e);
     }

@@ -16,6 +16,7 @@ import dev.sluice.plan.pushdown.RemoteQuery;
 import dev.sluice.scan.Scan;
 import dev.sluice.sql.algebra.NamedTable;
 import dev.sluice.sql.algebra.Plans;
+import dev.sluice.sql.algebra.ValueRows;
 import dev.sluice.sql.type.TSqlTypeFactory;
 import dev.sluice.system.SystemState;
 import java.util.HashMap;
@@ -33,6 +34,8 @@ import org.jspecify.annotations.Nullable;
  * plan needs. Filters stay where they are, and join order is left to the engine.
  */
 public final class Placement {
+  private static final long SMALL_FILE_BYTES = 100_000;
+
   private final Pins pins;
   private final @Nullable CopyUse copies;
   private final IntFunction<SystemState> systemState;
@@ -67,6 +70,18 @@ public final class Placement {
     return Plans.nodes(plan).stream()
         .flatMap(node -> NamedTable.relationOf(node).stream())
         .anyMatch(LocalTable.class::isInstance);
+  }
+
+  /** Whether all that a placed plan reads is one list of constants, or one small Parquet file. */
+  public static boolean readsNextToNothing(RelNode placed) {
+    List<RelNode> leaves =
+        Plans.nodes(placed).stream().filter(node -> node.getInputs().isEmpty()).toList();
+    return leaves.size() == 1
+        && (leaves.get(0) instanceof ValueRows
+            || (leaves.get(0) instanceof Read read
+                && read.source() instanceof Read.Parquet parquet
+                && parquet.files().size() == 1
+                && parquet.files().get(0).toFile().length() < SMALL_FILE_BYTES));
   }
 
   private RelNode leaf(RelNode node, boolean oneLeaf) {

@@ -165,6 +165,9 @@ final class StatementData implements Snapshot {
     }
     Transaction joined = transaction;
     EngineConnection connection = connection();
+    if (joined == null && !Placement.readsNextToNothing(placed)) {
+      connection.trackProgress();
+    }
     RowReader rows =
         run.inEngine(
             connection, () -> joined == null ? connection.query(placed) : joined.query(placed));
@@ -215,7 +218,6 @@ final class StatementData implements Snapshot {
     if (ownConnection == null) {
       ownConnection = services.engine().connect();
       run.onEnd(ownConnection::close);
-      ownConnection.trackProgress();
     }
     return ownConnection;
   }
