@@ -10,9 +10,8 @@ import dev.sluice.database.DatabaseSource;
 import dev.sluice.database.TrinoSql;
 import dev.sluice.error.ErrorCode;
 import dev.sluice.error.SluiceException;
-import dev.sluice.error.Warning;
-import dev.sluice.scan.RejectedRow;
 import dev.sluice.scan.ScanContext;
+import dev.sluice.scan.UnrecordedContext;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -159,7 +158,7 @@ public final class Clusters {
    * address stays, since two addresses or catalogs may lead to one metastore.
    */
   private void tidy(DatabaseSource cluster) {
-    Unattended context = new Unattended();
+    UnrecordedContext context = new UnrecordedContext();
     List<String> there =
         pools.run(
             cluster,
@@ -188,7 +187,7 @@ public final class Clusters {
   /** A refusal, as for a table that an earlier login owns, must not keep the others there. */
   private void drop(DatabaseSource cluster, String table) {
     try {
-      pools.run(cluster, "DROP TABLE IF EXISTS " + table, new Unattended());
+      pools.run(cluster, "DROP TABLE IF EXISTS " + table, new UnrecordedContext());
     } catch (SluiceException e) {
       if (e.code() != ErrorCode.SOURCE_DENIED) {
         throw e;
@@ -200,26 +199,5 @@ public final class Clusters {
   private static String nameOf(DatabaseSource cluster) {
     return (cluster.location().url() + "/" + cluster.location().database())
         .toLowerCase(Locale.ROOT);
-  }
-
-  /** For work that no statement waits for. */
-  private static final class Unattended implements ScanContext {
-    @Override
-    public void checkCancelled() {}
-
-    @Override
-    public void onCancel(Runnable action) {}
-
-    @Override
-    public void addBytesFetched(long bytes) {}
-
-    @Override
-    public void addSourceRows(long rows) {}
-
-    @Override
-    public void reject(RejectedRow row) {}
-
-    @Override
-    public void warn(Warning warning) {}
   }
 }

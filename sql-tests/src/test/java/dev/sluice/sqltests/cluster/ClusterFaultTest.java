@@ -20,37 +20,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.FutureTask;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
 /** What happens to a query while the cluster works on it. */
-@Tag("system")
 @Timeout(300)
-class ClusterFaultTest {
+class ClusterFaultTest extends WithCluster {
   private static final String TOTAL = "SELECT SUM(n) FROM numbers";
 
   /** Billions of pairs of rows. */
   private static final String ENDLESS =
       "SELECT COUNT_BIG(*) FROM numbers a JOIN numbers b ON a.k = b.k AND a.n + b.n = 7";
-
-  private Trino trino;
-  private ClusterGateway lake;
-
-  @BeforeEach
-  void start() throws Exception {
-    trino = Trino.shared();
-    lake = new ClusterGateway(trino.location(Trino.LAKE));
-  }
-
-  @AfterEach
-  void stop() throws IOException {
-    if (lake != null) {
-      lake.close();
-    }
-  }
 
   @Test
   void cancelStopsTheQueryInTheCluster() throws Exception {

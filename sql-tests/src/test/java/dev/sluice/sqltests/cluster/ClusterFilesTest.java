@@ -8,36 +8,15 @@ import dev.sluice.sqltests.cluster.ClusterGateway.Run;
 import dev.sluice.testing.Prerequisites;
 import dev.sluice.testing.Sql;
 import dev.sluice.testing.Trino;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The cluster reads the same rows from a table's files as the gateway does, or is not asked. */
-@Tag("system")
-class ClusterFilesTest {
-  private Trino trino;
-  private ClusterGateway lake;
-
-  @BeforeEach
-  void start() throws Exception {
-    trino = Trino.shared();
-    lake = new ClusterGateway(trino.location(Trino.LAKE));
-  }
-
-  @AfterEach
-  void stop() throws IOException {
-    if (lake != null) {
-      lake.close();
-    }
-  }
-
+class ClusterFilesTest extends WithCluster {
   @Test
   void partitionValuesAreTheGatewaysAndPrunedFoldersAreNotNamed() throws Exception {
     lake.write("sales/Year=2023/city=Z%C3%BCrich/a.parquet", "SELECT 1 AS n");

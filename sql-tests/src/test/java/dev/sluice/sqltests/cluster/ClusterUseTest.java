@@ -16,31 +16,11 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** When a cluster is used, and what it is left with. */
-@Tag("system")
-class ClusterUseTest {
+class ClusterUseTest extends WithCluster {
   private static final String TOTAL = "SELECT SUM(n) FROM numbers";
-
-  private Trino trino;
-  private ClusterGateway lake;
-
-  @BeforeEach
-  void start() throws Exception {
-    trino = Trino.shared();
-    lake = new ClusterGateway(trino.location(Trino.LAKE));
-  }
-
-  @AfterEach
-  void stop() throws IOException {
-    if (lake != null) {
-      lake.close();
-    }
-  }
 
   @Test
   void theBytesLeftAfterPruningDecideUnlessAHintDoes() throws Exception {
