@@ -63,10 +63,9 @@ final class SourceErrors {
 
   static SluiceException translate(DatabaseSource source, SQLException failure) {
     String said = Strings.nullToEmpty(failure.getMessage()).replaceFirst("^\\(conn=\\d+\\) ", "");
-    Throwable root = Throwables.getRootCause(failure);
-    if (said.equals("Error fetching results") && root.getMessage() != null) {
+    if (said.equals("Error fetching results")) {
       // All that Trino's driver says when it loses the coordinator.
-      said += ": " + root.getMessage();
+      said += ": " + Throwables.getRootCause(failure);
     }
     String password = source.password();
     if (password != null && !password.isEmpty()) {

@@ -151,7 +151,16 @@ public final class FaultProxy implements AutoCloseable {
       server.getOutputStream().write(request.getBytes(ISO_8859_1));
       InputStream bytes = new BufferedInputStream(server.getInputStream());
       String head = readThrough(END_OF_HEAD, bytes);
-      return request.startsWith("HEAD") ? head : head + readBody(head, bytes);
+      if (request.startsWith("HEAD")) {
+        return head;
+      }
+      // Trino's longer answers end with the connection.
+      boolean endsAtClose =
+          head.startsWith("HTTP/1.1 200")
+              && !LENGTH.matcher(head).find()
+              && !head.contains(": chunked\r\n");
+      return head
+          + (endsAtClose ? new String(bytes.readAllBytes(), ISO_8859_1) : readBody(head, bytes));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

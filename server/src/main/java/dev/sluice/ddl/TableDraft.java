@@ -59,7 +59,7 @@ record TableDraft(Statement.DraftTable request, FileTable files, Catalog catalog
                     option.getKey().nameIn(OptionSyntax.FILE_FORMAT)
                         + " = "
                         + (UNQUOTED.contains(option.getKey())
-                            ? Ascii.toUpperCase(option.getValue())
+                            ? option.getValue()
                             : string(option.getValue())))
             .collect(joining(",\n  "));
     return "CREATE EXTERNAL FILE FORMAT %s WITH (FORMAT_TYPE = %s%s);\n"
@@ -107,6 +107,8 @@ record TableDraft(Statement.DraftTable request, FileTable files, Catalog catalog
       options.put(TextOption.FIELD_TERMINATOR, visible(format.fieldTerminator()));
       options.put(TextOption.QUOTE, visible(format.quote()));
     }
+    options.replaceAll(
+        (option, value) -> UNQUOTED.contains(option) ? Ascii.toUpperCase(value) : value);
     return options;
   }
 

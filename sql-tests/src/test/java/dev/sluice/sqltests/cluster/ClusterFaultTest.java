@@ -70,10 +70,13 @@ class ClusterFaultTest extends WithCluster {
       Run fallen = lake.run(TOTAL);
       assertThat(fallen.rows()).containsExactly("499999500000");
       assertThat(fallen.engine()).isEqualTo("local");
-      assertThat(fallen.warnings()).singleElement().asString().contains("ran in the gateway");
+      assertThat(fallen.warnings())
+          .singleElement()
+          .asString()
+          .contains("ran in the gateway", "Query failed");
       assertThatThrownBy(forced::get)
           .cause()
-          .hasMessageContaining("The cluster could not be used")
+          .hasMessageContainingAll("The cluster could not be used", "worker node")
           .isInstanceOfSatisfying(
               SQLException.class, failure -> assertThat(failure.getSQLState()).isEqualTo("HV00N"));
     } finally {

@@ -111,7 +111,7 @@ class SourceBrowsingTest {
                         .formatted(source, path))
                 .get(0);
         assertThat(script.contains("FILE FORMAT") && source.equals("far"))
-            .as("a format is made twice")
+            .as("a format is made twice: %s", script)
             .isFalse();
         gateway.execute(script);
         assertThat(gateway.rows("SELECT * FROM [a ]]table]"))
