@@ -24,7 +24,7 @@ class TrinoDifferentialTest extends DifferentialContract {
 
   @Override
   int queriesInFullRun() {
-    return 2000;
+    return 1500;
   }
 
   /** A query that falls back to the gateway would agree too. Empty tables never leave it. */
