@@ -5,7 +5,6 @@ import java.io.IOException;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
-import java.util.function.Function;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpStatus;
 import org.eclipse.jetty.io.Content;
@@ -45,7 +44,7 @@ final class Routes extends Handler.Abstract {
   @SuppressWarnings("FutureReturnValueIgnored") // The callback hears of both outcomes.
   public boolean handle(Request request, Response response, Callback callback) throws IOException {
     request.addIdleTimeoutListener(timeout -> false);
-    route(request)
+    readAndRoute(request)
         .whenComplete(
             (reply, failure) -> {
               if (failure == null) {
@@ -61,17 +60,34 @@ final class Routes extends Handler.Abstract {
     return true;
   }
 
-  private CompletableFuture<HttpReply> route(Request request) throws IOException {
+  /**
+   * Reads the body even of a request that will be refused. Jetty drops a connection with a body
+   * unread, which would fail the client's next request on it.
+   */
+  private CompletableFuture<HttpReply> readAndRoute(Request request) throws IOException {
+    if (request.getLength() <= Protocol.MAX_REQUEST_BYTES) {
+      // A chunked body declares no length.
+      int limit =
+          request.getLength() < 0 ? Protocol.MAX_REQUEST_BYTES + 1 : (int) request.getLength() + 1;
+      byte[] body = Content.Source.asInputStream(request).readNBytes(limit);
+      if (body.length <= Protocol.MAX_REQUEST_BYTES) {
+        return route(request, body);
+      }
+    }
+    return text(
+            HttpStatus.PAYLOAD_TOO_LARGE_413,
+            "A request may have at most " + Protocol.MAX_REQUEST_BYTES + " bytes.")
+        .thenApply(reply -> reply.withHeaders(Map.of("Connection", "close")));
+  }
+
+  private CompletableFuture<HttpReply> route(Request request, byte[] body) {
     String path = request.getHttpURI().getPath();
     if (request.getMethod().equals("POST") && isFromAnotherSite(request)) {
       return text(HttpStatus.FORBIDDEN_403, "Pages of other sites may not use this gateway.");
     }
     for (Map.Entry<String, Site> site : sites.entrySet()) {
       if ((path + "/").startsWith(site.getKey() + "/")) {
-        return withBody(
-            request,
-            body ->
-                site.getValue().serve(call(request, path.substring(site.getKey().length()), body)));
+        return site.getValue().serve(call(request, path.substring(site.getKey().length()), body));
       }
     }
     return switch (request.getMethod() + " " + path) {
@@ -79,9 +95,8 @@ final class Routes extends Handler.Abstract {
           stopping
               ? text(HttpStatus.SERVICE_UNAVAILABLE_503, "stopping")
               : text(HttpStatus.OK_200, "ok");
-      case "POST " + Protocol.PATH ->
-          withBody(request, body -> driver.serve(body, transport.clientOf(request)));
-      case "POST /" -> withBody(request, body -> avatica.serve(body, transport.clientOf(request)));
+      case "POST " + Protocol.PATH -> driver.serve(body, transport.clientOf(request));
+      case "POST /" -> avatica.serve(body, transport.clientOf(request));
       default ->
           text(
               HttpStatus.NOT_FOUND_404,
@@ -105,22 +120,6 @@ final class Routes extends Handler.Abstract {
         body,
         transport.clientOf(request),
         workers);
-  }
-
-  private static CompletableFuture<HttpReply> withBody(
-      Request request, Function<byte[], CompletableFuture<HttpReply>> protocol) throws IOException {
-    if (request.getLength() <= Protocol.MAX_REQUEST_BYTES) {
-      // A chunked body declares no length.
-      int limit =
-          request.getLength() < 0 ? Protocol.MAX_REQUEST_BYTES + 1 : (int) request.getLength() + 1;
-      byte[] body = Content.Source.asInputStream(request).readNBytes(limit);
-      if (body.length <= Protocol.MAX_REQUEST_BYTES) {
-        return protocol.apply(body);
-      }
-    }
-    return text(
-        HttpStatus.PAYLOAD_TOO_LARGE_413,
-        "A request may have at most " + Protocol.MAX_REQUEST_BYTES + " bytes.");
   }
 
   private static CompletableFuture<HttpReply> text(int status, String message) {

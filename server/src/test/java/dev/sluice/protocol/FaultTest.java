@@ -17,6 +17,8 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class FaultTest extends EndpointFixture {
   @Test
@@ -62,8 +64,28 @@ class FaultTest extends EndpointFixture {
           .getOutputStream()
           .write(
               "POST / HTTP/1.1\r\nHost: x\r\nContent-Length: 999999999\r\n\r\n".getBytes(US_ASCII));
+      assertThat(new String(socket.getInputStream().readAllBytes(), US_ASCII))
+          .startsWith("HTTP/1.1 413")
+          .contains("Connection: close");
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"/, cross-site, 403", "/other, same-origin, 404"})
+  void aRefusalOfALateBodyLeavesTheConnectionUsable(String path, String site, int status)
+      throws IOException {
+    try (Socket socket = new Socket("127.0.0.1", endpoint.port())) {
+      String head =
+          "POST %s HTTP/1.1\r\nHost: x\r\nSec-Fetch-Site: %s\r\nExpect: 100-continue\r\nContent-Length: 2\r\n\r\n";
+      socket.getOutputStream().write(head.formatted(path, site).getBytes(US_ASCII));
       assertThat(new String(socket.getInputStream().readNBytes(12), US_ASCII))
-          .isEqualTo("HTTP/1.1 413");
+          .isEqualTo("HTTP/1.1 100");
+      socket
+          .getOutputStream()
+          .write(
+              "{}GET /health HTTP/1.1\r\nHost: x\r\nConnection: close\r\n\r\n".getBytes(US_ASCII));
+      assertThat(new String(socket.getInputStream().readAllBytes(), US_ASCII))
+          .containsSubsequence("HTTP/1.1 " + status, "HTTP/1.1 200");
     }
   }
 
