@@ -77,8 +77,12 @@ final class PlanPrinter {
   private final Map<RelNode, String> sharedNames = new HashMap<>();
   private int names;
 
-  /** The function gives the number under which the engine will find a scan. */
-  /** For {@code defersPlanning}, see {@link ParquetSql#files}. */
+  /**
+   * Makes a printer for one statement.
+   *
+   * @param scans gives the number under which the engine will find a scan
+   * @param defersPlanning see {@link ParquetSql#files}
+   */
   PlanPrinter(ToLongFunction<Scan> scans, boolean defersPlanning) {
     this.scans = scans;
     this.defersPlanning = defersPlanning;
