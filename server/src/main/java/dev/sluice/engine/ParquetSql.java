@@ -10,6 +10,11 @@ import java.util.stream.Stream;
 
 /** Engine SQL that reads Parquet files. */
 final class ParquetSql {
+  /**
+   * The microseconds of 2^32 days, modulo 2^64: what a negative day gains when read as unsigned.
+   */
+  private static final long UNSIGNED_DAY_GAIN = 2_150_292_900_208_967_680L;
+
   private ParquetSql() {}
 
   /**
@@ -45,6 +50,19 @@ final class ParquetSql {
     for (int field : column.fields()) {
       sql = "struct_extract_at(" + sql + ", " + (field + 1) + ")";
     }
+    if (column.column().isInt96()) {
+      sql = unwrapped(sql);
+    }
     return EngineSql.cast(column.column().isNested() ? "to_json(" + sql + ")" : sql, column.type());
+  }
+
+  /** Spark's latest years wrap around to a negative day, which the engine takes for unsigned. */
+  private static String unwrapped(String timestamp) {
+    String micros = "epoch_us(" + timestamp + ")";
+    return EngineSql.when(
+        micros + " < " + (Long.MIN_VALUE + UNSIGNED_DAY_GAIN),
+        "make_timestamp(CAST(%s + CAST(%s AS HUGEINT) AS BIGINT))"
+            .formatted(micros, Long.toUnsignedString(-UNSIGNED_DAY_GAIN)),
+        timestamp);
   }
 }

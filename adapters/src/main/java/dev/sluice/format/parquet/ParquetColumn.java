@@ -9,6 +9,7 @@ import java.util.stream.Stream;
 import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.FieldRepetitionType;
 import org.apache.parquet.format.SchemaElement;
+import org.apache.parquet.format.Type;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,6 +44,10 @@ public record ParquetColumn(
 
   public boolean isUnsigned() {
     return ParquetTypes.isUnsigned(element);
+  }
+
+  public boolean isInt96() {
+    return element.getType() == Type.INT96;
   }
 
   boolean isStruct() {

@@ -9,10 +9,12 @@ import java.math.RoundingMode;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.temporal.ChronoUnit;
 import java.time.temporal.JulianFields;
 import java.util.UUID;
+import java.util.concurrent.TimeUnit;
 import org.apache.parquet.example.data.Group;
 import org.apache.parquet.example.data.simple.NanoTime;
 import org.apache.parquet.format.SchemaElement;
@@ -36,15 +38,16 @@ final class RowValues {
             type);
       }
       case INT64 -> whole(group.getLong(field, index), element, type);
-      case INT96 -> {
-        NanoTime time = NanoTime.fromBinary(group.getInt96(field, index));
-        yield LocalDate.EPOCH
-            .with(JulianFields.JULIAN_DAY, time.getJulianDay())
-            .atStartOfDay()
-            .plusNanos(time.getTimeOfDayNanos());
-      }
+      case INT96 -> timestamp(NanoTime.fromBinary(group.getInt96(field, index)));
       case BYTE_ARRAY, FIXED_LEN_BYTE_ARRAY -> bytes(group.getBinary(field, index), type);
     };
+  }
+
+  /** Spark's sum wraps around for its latest years, and this one wraps back. */
+  private static LocalDateTime timestamp(NanoTime time) {
+    long days = time.getJulianDay() - JulianFields.JULIAN_DAY.getFrom(LocalDate.EPOCH);
+    long micros = days * TimeUnit.DAYS.toMicros(1) + time.getTimeOfDayNanos() / 1000;
+    return LocalDate.EPOCH.atStartOfDay().plus(micros, ChronoUnit.MICROS);
   }
 
   private static Object whole(long value, SchemaElement element, DataType type) {

@@ -7,6 +7,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.sluice.testing.Prerequisites;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -15,6 +18,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.parquet.column.ParquetProperties;
 import org.apache.parquet.example.data.Group;
+import org.apache.parquet.example.data.simple.NanoTime;
 import org.apache.parquet.format.KeyValue;
 import org.apache.parquet.format.Statistics;
 import org.apache.parquet.hadoop.example.ExampleParquetWriter;
@@ -157,6 +161,43 @@ class ParquetValuesTest {
     assertRows("SELECT n FROM PLACE.nan WHERE x > 5", "1");
     assertRows("SELECT n FROM PLACE.nan WHERE x <> 0", "1");
     assertRows("SELECT n FROM PLACE.nan WHERE x <= 0", "0");
+  }
+
+  @Test
+  void sparksLatestTimestampsAreReadThoughTheirDayWrappedAround() throws Exception {
+    long day = Duration.ofDays(1).toNanos() / 1000;
+    long julianEpoch = 2_440_588 * day;
+    List<LocalDateTime> times =
+        Stream.of("0000-12-30T23:00", "2024-01-01T20:34:56.123456", "+290000-12-30T23:00")
+            .map(LocalDateTime::parse)
+            .toList();
+    for (boolean byRows : List.of(false, true)) {
+      JavaWriter.write(
+          lakes.file("int96/" + byRows),
+          "required int96 at; " + (byRows ? MAP_WITHOUT_VALUES : ""),
+          builder -> builder,
+          times.size(),
+          (row, i) -> {
+            LocalDateTime time = times.get(i);
+            long micros =
+                time.toEpochSecond(ZoneOffset.UTC) * 1_000_000
+                    + time.getNano() / 1000
+                    + julianEpoch;
+            row.append("at", new NanoTime((int) (micros / day), micros % day * 1000));
+          });
+    }
+    lakes.upload("int96");
+    for (boolean byRows : List.of(false, true)) {
+      assertRows(
+          """
+          SELECT YEAR(at), DAY(at), CAST(at AS time)
+          FROM OPENROWSET(BULK 'int96/%s', DATA_SOURCE = 'PLACE', FORMAT = 'PARQUET') r ORDER BY at
+          """
+              .formatted(byRows),
+          "0|30|23:00:00.0000000",
+          "2024|1|20:34:56.1234560",
+          "290000|30|23:00:00.0000000");
+    }
   }
 
   @Test
