@@ -73,7 +73,9 @@ public final class LocalStore implements WritableStore {
 
   @Override
   public Optional<List<Entry>> list(String folder, Selector selector) {
-    return PendingMarker.listPublished(this, folder, selector, all -> listAll(folder, all));
+    // An export's marker may lie above the data source's folder.
+    LocalStore markers = new LocalStore(this, Path.of("/"));
+    return PendingMarker.listPublished(markers, folder, selector, all -> listAll(folder, all));
   }
 
   private Optional<List<Entry>> listAll(String folder, Selector selector) {

@@ -53,6 +53,18 @@ class LocalStoreTest extends ObjectStoreContract {
   }
 
   @Test
+  void aSourceInsideAPartitionSeesNoUnfinishedExport() throws IOException {
+    String id = "0123456789abcdef".repeat(2);
+    write(".sluice-pending-" + id, "x");
+    write("y=1/part-00000-" + id + ".csv", "x");
+    String partition = root() + "/y=1";
+    LocalStore source = new LocalStore(List.of(lake()), List.of()).within(partition);
+    assertThat(source.list(partition, EVERYTHING).orElseThrow()).isEmpty();
+    delete(".sluice-pending-" + id);
+    assertThat(source.list(partition, EVERYTHING).orElseThrow()).hasSize(1);
+  }
+
+  @Test
   void writesOnlyWhereItMayRead() throws IOException {
     write("../outside/b", "x");
     write("data/catalog", "x");
