@@ -28,7 +28,7 @@ public record BoundQuery(RelNode plan, List<Output> outputs) {
   public record Output(String name, @Nullable Origin origin) {}
 
   /**
-   * A column of a table or view.
+   * A column of a table, view or function.
    *
    * @param lengthIsEnforced false where a Parquet file could hold more than is declared
    * @param reading what naming the column needs; null for a system view's
@@ -78,6 +78,27 @@ public record BoundQuery(RelNode plan, List<Output> outputs) {
       }
     }
     return Plans.project(trims ? plan.getInput(0) : plan, values);
+  }
+
+  /** With a function as its columns' origin, since the caller may not see the tables behind it. */
+  BoundQuery attributedTo(String database, String schema, String function) {
+    List<Output> attributed = new ArrayList<>();
+    for (Output output : outputs) {
+      Origin from = output.origin();
+      attributed.add(
+          from == null
+              ? output
+              : new Output(
+                  output.name(),
+                  new Origin(
+                      database,
+                      schema,
+                      function,
+                      output.name(),
+                      from.lengthIsEnforced(),
+                      from.reading())));
+    }
+    return new BoundQuery(plan, attributed);
   }
 
   /** Under other names, as many as there are columns. */

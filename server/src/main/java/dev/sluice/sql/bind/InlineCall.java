@@ -107,8 +107,9 @@ final class InlineCall {
     Environment inside =
         new Environment(
             binding, new Scope(schema.header().parentId(), schema.name()), null, ImmutableMap.of());
-    return binding.within(
-        function, () -> binding.call(values, () -> QueryBinder.bind(query, inside)));
+    return binding
+        .within(function, () -> binding.call(values, () -> QueryBinder.bind(query, inside)))
+        .attributedTo(binding.catalog().databaseOf(schema).name(), schema.name(), function.name());
   }
 
   /** As in T-SQL, text is cut to the parameter's length. It keeps its collation. */

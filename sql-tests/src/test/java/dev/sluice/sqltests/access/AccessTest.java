@@ -11,6 +11,8 @@ import java.nio.file.Files;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
@@ -149,6 +151,22 @@ class AccessTest extends TwoUsers {
     admin("ALTER VIEW own.v AS SELECT pay FROM staff");
     assertThat(Sql.rows(bob, "SELECT * FROM own.v")).hasSize(2);
     refused(ana, "ALTER VIEW own.v AS SELECT name FROM staff");
+  }
+
+  @Test
+  void aResultNamesTheViewOrFunctionAndNotTheTableBehindIt() throws SQLException {
+    admin(
+        "CREATE VIEW own.v AS SELECT pay AS wage FROM staff",
+        "CREATE FUNCTION own.f() RETURNS TABLE AS RETURN SELECT pay AS wage FROM staff",
+        "GRANT SELECT ON SCHEMA::own TO bob");
+    for (String source : List.of("v", "f()")) {
+      try (PreparedStatement query = bob.prepareStatement("SELECT wage FROM own." + source);
+          ResultSet rows = query.executeQuery()) {
+        ResultSetMetaData wage = rows.getMetaData();
+        assertThat(List.of(wage.getSchemaName(1), wage.getTableName(1), wage.getColumnName(1)))
+            .containsExactly("own", source.replace("()", ""), "wage");
+      }
+    }
   }
 
   @Test
