@@ -14,6 +14,7 @@ import dev.sluice.error.SluiceException;
 import dev.sluice.lake.ChosenFiles;
 import dev.sluice.scan.ScanContext;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
@@ -106,12 +107,12 @@ final class Registration {
   }
 
   private void requireSeen(ClusterTable table, Statements cluster) {
-    List<ChosenFiles.File> missing = lookFor(table, cluster);
+    List<ChosenFiles.File> missing = lookFor(unseen(table), table, cluster);
     if (!missing.isEmpty() && !table.folder().partitionKeys().isEmpty()) {
       cluster.run(
           "CALL system.sync_partition_metadata(%s, %s, 'ADD', false)"
               .formatted(TrinoSql.text(schema), TrinoSql.text(name)));
-      missing = lookFor(table, cluster);
+      missing = lookFor(missing, table, cluster);
     }
     if (!missing.isEmpty()) {
       throw notSeen(table.folder(), missing.get(0));
@@ -130,8 +131,8 @@ final class Registration {
   }
 
   /** Gives the files that the cluster lacks. */
-  private List<ChosenFiles.File> lookFor(ClusterTable table, Statements cluster) {
-    List<ChosenFiles.File> sought = unseen(table);
+  private List<ChosenFiles.File> lookFor(
+      List<ChosenFiles.File> sought, ClusterTable table, Statements cluster) {
     if (sought.isEmpty()) {
       return sought;
     }
@@ -143,13 +144,16 @@ final class Registration {
                 FROM %s WHERE %s GROUP BY "$path", "$file_size"\
                 """
                     .formatted(qualifiedName(), table.filter(sought))));
+    List<ChosenFiles.File> missing = new ArrayList<>();
     for (ChosenFiles.File file : sought) {
       String path = table.folder().pathOf(file);
       if (found.contains(file.footer().rows() + " " + file.entry().size() + " " + path)) {
         seenFiles.put(digest(table, file), true);
+      } else {
+        missing.add(file);
       }
     }
-    return unseen(table);
+    return missing;
   }
 
   private List<ChosenFiles.File> unseen(ClusterTable table) {
