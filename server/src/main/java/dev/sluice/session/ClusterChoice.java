@@ -25,6 +25,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import org.apache.calcite.rel.RelNode;
@@ -92,8 +93,8 @@ final class ClusterChoice {
   /** A cluster that one source's bytes call for reads the tables of its other sources too. */
   List<Work> choose(RelNode plan, List<Mention> mentions) {
     Map<Mention, ChosenFiles> chosen = new HashMap<>();
-    ToLongFunction<Mention> needed =
-        mention -> chosen.computeIfAbsent(mention, first -> choose(plan, mention)).bytes();
+    Function<Mention, ChosenFiles> files =
+        mention -> chosen.computeIfAbsent(mention, first -> choose(plan, mention));
     return mentions.stream()
         .collect(
             Collectors.groupingBy(
@@ -102,17 +103,17 @@ final class ClusterChoice {
                 Collectors.toList()))
         .values()
         .stream()
-        .filter(group -> hint == QueryHints.Pushdown.FORCE || isHeavy(group, needed))
-        .map(group -> work(plan, group, chosen))
+        .filter(group -> hint == QueryHints.Pushdown.FORCE || isHeavy(group, files))
+        .map(group -> work(group, files))
         .toList();
   }
 
-  private boolean isHeavy(List<Mention> mentions, ToLongFunction<Mention> neededBytes) {
+  private boolean isHeavy(List<Mention> mentions, Function<Mention, ChosenFiles> chosen) {
     // What a condition leaves of hidden rows must not show in the choice.
     return run.record().concealsRows()
         ? passesThreshold(mentions, this::wholeBytes)
         : passesThreshold(mentions, mention -> pinned(mention).listedBytes())
-            && passesThreshold(mentions, neededBytes);
+            && passesThreshold(mentions, mention -> chosen.apply(mention).bytes());
   }
 
   private static boolean passesThreshold(List<Mention> mentions, ToLongFunction<Mention> bytes) {
@@ -126,11 +127,11 @@ final class ClusterChoice {
     return false;
   }
 
-  private Work work(RelNode plan, List<Mention> mentions, Map<Mention, ChosenFiles> chosen) {
+  private Work work(List<Mention> mentions, Function<Mention, ChosenFiles> chosen) {
     Map<Mention, ClusterTable> tables = new LinkedHashMap<>();
     List<String> obstacles = new ArrayList<>();
     for (Mention mention : mentions) {
-      ChosenFiles files = chosen.computeIfAbsent(mention, first -> choose(plan, mention));
+      ChosenFiles files = chosen.apply(mention);
       try {
         if (!files.files().isEmpty()) {
           tables.put(mention, new ClusterTable(files, mention.source().location()));
