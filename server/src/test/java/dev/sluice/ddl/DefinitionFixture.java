@@ -17,8 +17,8 @@ import dev.sluice.error.Warning;
 import dev.sluice.lake.FileTable;
 import dev.sluice.lake.Lake;
 import dev.sluice.lake.LakeSettings;
-import dev.sluice.scan.RejectedRow;
 import dev.sluice.scan.ScanContext;
+import dev.sluice.scan.UnrecordedContext;
 import dev.sluice.security.Keyring;
 import dev.sluice.security.OpenKeys;
 import dev.sluice.security.Passwords;
@@ -43,7 +43,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A session that runs definitions from their text, over a lake in a temporary folder. */
-abstract class DefinitionFixture implements DefinitionContext, ScanContext {
+abstract class DefinitionFixture extends UnrecordedContext implements DefinitionContext {
   @TempDir Path folder;
   Path files;
   ExternalTables externalTables;
@@ -175,19 +175,4 @@ abstract class DefinitionFixture implements DefinitionContext, ScanContext {
   public void warn(Warning warning) {
     warnings.add(warning);
   }
-
-  @Override
-  public void checkCancelled() {}
-
-  @Override
-  public void onCancel(Runnable action) {}
-
-  @Override
-  public void addBytesFetched(long bytes) {}
-
-  @Override
-  public void addSourceRows(long rows) {}
-
-  @Override
-  public void reject(RejectedRow row) {}
 }
